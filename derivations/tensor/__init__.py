@@ -1,0 +1,1 @@
+"""Luneau and Macris, "Tensor estimation with structured priors"."""

@@ -1,0 +1,1 @@
+"""Fast solvers in float64."""

@@ -1,0 +1,1 @@
+"""Priors: the law of one entry of the signal, or of the latent vector."""

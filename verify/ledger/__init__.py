@@ -1,0 +1,1 @@
+"""The ledger: every entry, its verdict, and what it rests on."""
