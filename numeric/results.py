@@ -71,3 +71,12 @@ class Thresholds(Generic[N]):
     """A better stable fixed point appears beside the present one."""
     spectral: list[N]
     """An eigenvalue leaves the bulk of the spectrum."""
+
+
+@dataclass(frozen=True)
+class CriticalPoint(Generic[N]):
+    """Where a first-order transition is born in a family of models."""
+
+    parameter: N
+    snr: N
+    overlap: N
