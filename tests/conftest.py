@@ -41,3 +41,13 @@ def refused(rankone):
         return result.err
 
     return call
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    """The address of a real Dask scheduler with two worker processes on loopback."""
+    from distributed import LocalCluster
+
+    options = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+    with LocalCluster(n_workers=2, threads_per_worker=1, **options) as running:
+        yield running.scheduler_address
