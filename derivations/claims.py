@@ -1,8 +1,16 @@
 """The entries of the ledger. They are data: a run computes their verdicts."""
 
+import inspect
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal
+
+
+def _defining_module() -> str:
+    frame = inspect.currentframe()
+    while frame and frame.f_code.co_name != "<module>":
+        frame = frame.f_back
+    return frame.f_globals.get("__name__", "") if frame else ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,6 +23,8 @@ class Entry:
     uses: Sequence[Any] = ()
     """Entries that this one rests on; their statements are the facts that its proof may use."""
     note: str = ""
+    module: str = field(default_factory=_defining_module, init=False, repr=False)
+    """Where it is written, which gives its place in the ledger."""
 
     @property
     def used(self) -> list["Entry"]:

@@ -1,7 +1,7 @@
 """Independent tasks on this machine's cores or on a Dask cluster."""
 
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from contextlib import ExitStack, closing
 from typing import Any, TypeVar
 
@@ -15,7 +15,7 @@ CONNECT_SECONDS = 5
 
 def each(
     task: Callable[[Any], T], items: Iterable[Any], jobs: int | None = 1, scheduler: str | None = None
-) -> Iterator[T]:
+) -> Generator[T, None, None]:
     """`task(item)` for each item, in the order of the items, as the results come.
 
     `jobs` is the number of worker processes, with None for one a core. `scheduler` is the address of a

@@ -3,7 +3,9 @@
 import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from enum import IntEnum
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -28,14 +30,24 @@ def print_json(answer: dict[str, Any]) -> None:
     print(json.dumps(answer, indent=2, allow_nan=False))
 
 
+@dataclass(frozen=True)
+class Bar:
+    update: Callable[..., None]
+
+    def __call__(self, count: int = 1) -> None:
+        self.update(advance=count)
+
+    def reach(self, done: int, total: int) -> None:
+        self.update(completed=done, total=total)
+
+
 @contextmanager
-def progress(description: str, total: int | None = None) -> Iterator[Callable[..., None]]:
-    """A bar on standard error, if that is a terminal. Yields `advance(count=1)`."""
+def progress(description: str, total: int | None = None) -> Iterator[Bar]:
+    """A bar on standard error, if that is a terminal. Call it to advance it."""
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
     errors = Console(stderr=True)
     columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
     with Progress(*columns, console=errors, transient=True, disable=not errors.is_terminal) as bar:
-        task = bar.add_task(description, total=total)
-        yield lambda count=1: bar.advance(task, count)
+        yield Bar(partial(bar.update, bar.add_task(description, total=total)))
