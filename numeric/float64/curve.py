@@ -20,8 +20,8 @@ class Trace(NamedTuple):
 class Curve(Protocol):
     """Fixed points by a real parameter t, such as the logarithm of a scalar snr, which runs from no information to all.
 
-    `trace` must be smooth in t, and its level must tend to +∞ with t. A point is stable where the level rises.
-    As t → −∞ the level tends to −∞, or, if `uninformed`, to 0 or +∞.
+    `trace` must be smooth in t, and its level must tend to +∞ with t. As t → −∞ the level tends to −∞; if
+    `uninformed`, to 0 at order 2 and to +∞ above. No point is stable where the level falls.
     """
 
     @property
@@ -41,8 +41,8 @@ class Curve(Protocol):
         ...
 
     @property
-    def onset(self) -> Fraction | None:
-        """The snr at which q = 0 loses its stability, if it does. It is then the unit of the level, which else is 1."""
+    def unit(self) -> Fraction:
+        """The snr at level 0. If `uninformed` at order 2, it must be where q = 0 loses its stability."""
         ...
 
     @property
@@ -53,7 +53,7 @@ class Curve(Protocol):
     def trace(self, t: Array) -> Trace: ...
 
     def points(self, t: Array, snr: Array) -> FixedPoint[Array]:
-        """The fixed points at t, whose snr is `snr`; `stable` is ignored.
+        """The fixed points at t, whose snr is `snr`. `stable` is false only where a rising level does not suffice.
 
         t = −∞ is the end of the curve: q = 0 if `uninformed`, and else the one fixed point at snr 0.
         """
