@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 
 def _defining_module() -> str:
@@ -20,16 +20,29 @@ class Entry:
     id: str
     title: str
     _: KW_ONLY
-    uses: Sequence[Any] = ()
+    uses: Sequence["Entry | Instance"] = ()
     """Entries that this one rests on; their statements are the facts that its proof may use."""
     note: str = ""
     module: str = field(default_factory=_defining_module, init=False, repr=False)
     """Where it is written, which gives its place in the ledger."""
 
+    def __post_init__(self) -> None:
+        if not (isinstance(self.uses, Sequence) and all(isinstance(use, Entry | Instance) for use in self.uses)):
+            raise TypeError(f"{self.id}: uses is a list of entries, or of entry.at(...)")
+
     @property
     def used(self) -> list["Entry"]:
         """The edges of the dependency graph."""
-        return list(self.uses)
+        return list(dict.fromkeys(use.entry if isinstance(use, Instance) else use for use in self.uses))
+
+    def at(self, values: Mapping[Any, Any] | None = None, /, **named: Any) -> "Instance":
+        """This entry for some values of its variables, given by symbol or by name. Its hypotheses must still hold."""
+        return Instance(self, {**(values or {}), **named})
+
+
+class Instance(NamedTuple):
+    entry: Entry
+    values: Mapping[Any, Any]
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,18 +51,24 @@ class Claim(Entry):
 
     statement: Any
     given: Sequence[Any] = ()
+    steps: Sequence[Any] = field(default=(), kw_only=True)
+    """Statements on the way. Each is proved in turn, and then serves as a fact."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _require_statements(self.id, self.statement, given=self.given, steps=self.steps)
 
 
 @dataclass(frozen=True, eq=False)
 class Definition(Entry):
-    """Has no truth value; other claims use it."""
+    """Has no truth value, and is never a fact. Using a function's `definition` lets a proof see the function's body."""
 
     statement: Any
 
 
 @dataclass(frozen=True, eq=False)
 class Cited(Entry):
-    """An outside theorem, taken on trust."""
+    """An outside theorem, taken on trust. If its statement is plain text, no proof can draw on it."""
 
     statement: Any
     source: str
@@ -73,11 +92,31 @@ class Erratum(Entry):
 
     printed: Any
     counterexample: Mapping[Any, Any]
+    """A number for each symbol, a law for each signal, a `Lambda` for each function without a body."""
     corrected: Entry
     """Its id is this one's with `/corrected`. Later claims use it, and so are known to be touched."""
     kind: Literal["misprint", "gap", "hypothesis"] = "misprint"
-    given: Sequence[Any] = field(default=())
+    given: Sequence[Any] = ()
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _require_statements(self.id, self.printed, given=self.given)
 
     @property
     def used(self) -> list[Entry]:
         return [self.corrected, *super().used]
+
+
+def _require_statements(name: str, statement: Any, **lists: Sequence[Any]) -> None:
+    from sympy import Symbol
+    from sympy.logic.boolalg import Boolean, BooleanAtom
+
+    for field_name, statements in lists.items():
+        if not isinstance(statements, Sequence) or isinstance(statements, str):
+            raise TypeError(f"{name}: {field_name} is a list of statements")
+    for part in (statement, *(part for statements in lists.values() for part in statements)):
+        # A hypothesis that the symbols' own assumptions settle, such as r > 0 for a positive r, does no harm.
+        if isinstance(part, bool) or (isinstance(part, BooleanAtom) and part is statement):
+            raise TypeError(f"{name}: a statement became a bare {part}; write equal(a, b) or chain(a, '<=', b)")
+        if not isinstance(part, Boolean) or isinstance(part, Symbol):
+            raise TypeError(f"{name}: {str(part)[:60]!r} is not a statement")
