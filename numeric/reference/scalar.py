@@ -1,0 +1,44 @@
+"""The scalar channel Y = √snr·X + Z of a prior, each quantity to its own relative accuracy."""
+
+from abc import ABC, abstractmethod
+from fractions import Fraction
+from typing import NamedTuple
+
+from ..priors import Prior
+from .precision import SPARE_BITS, Number, mp, number, size
+
+
+class Scalar(NamedTuple):
+    information: Number
+    mmse: Number
+    overlap: Number
+    rate: Number
+    """E Var(X|Y)², the derivative of the overlap in the snr."""
+
+
+class ScalarChannel(ABC):
+    """A subclass integrates what vanishes at high snr. At low snr, guard bits pay for the subtractions."""
+
+    spread: Fraction
+    """The square of the prior's largest length: below an snr of its inverse, a power series holds."""
+    detail: Fraction
+    """The square of its smallest: above an snr of its inverse, nothing new is resolved."""
+
+    def __init__(self, prior: Prior) -> None:
+        self.prior = prior
+        self.variance, self.squared_mean = prior.variance, prior.squared_mean
+
+    def __call__(self, snr: Fraction | Number, bits: int) -> Scalar:
+        with mp.workprec(bits + SPARE_BITS):
+            r, variance = number(snr), number(self.variance)
+            if r * number(self.spread) < mp.ldexp(1, -bits - 8):
+                learnt = r * variance**2
+                return Scalar(r * variance / 2, variance - learnt, number(self.squared_mean) + learnt, variance**2)
+        bits += size(1 / (r * variance))
+        with mp.workprec(bits + SPARE_BITS + size(r * number(self.spread))):
+            information, mmse, rate = self.integrals(number(snr), bits)
+            return Scalar(information, mmse, number(self.squared_mean) + (number(self.variance) - mmse), rate)
+
+    @abstractmethod
+    def integrals(self, snr: Number, bits: int) -> tuple[Number, Number, Number]:
+        """The information, the mmse and the rate, at a positive snr."""
