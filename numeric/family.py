@@ -1,6 +1,6 @@
 """Families of models with one parameter, and the critical point at which a jump is born."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -32,7 +32,7 @@ def critical_point(
     activation: Any = None,
     alpha: Real | None = None,
     *,
-    between: tuple[Real, Real] | None = None,
+    between: Sequence[Real] | None = None,
     digits: int | None = None,
     certify: bool = False,
 ) -> CriticalPoint[Any]:
@@ -51,7 +51,7 @@ def critical_point(
     return critical_point(models)
 
 
-def _family(prior: Any, order: int, activation: Any, alpha: Any, between: tuple[Real, Real] | None) -> Family:
+def _family(prior: Any, order: int, activation: Any, alpha: Any, between: Sequence[Real] | None) -> Family:
     def has_slot(text: Any) -> bool:
         return isinstance(text, str) and SLOT in text
 
@@ -70,6 +70,6 @@ def _family(prior: Any, order: int, activation: Any, alpha: Any, between: tuple[
 
     ends = between or (named and named.between)
     if not ends or len(ends) != 2:
-        raise InputError("say between which two values of the parameter to look")
+        raise InputError("give the range of the parameter: between=(LOW, HIGH), or --between LOW:HIGH")
     low, high = sorted(exact(end, "an end of the range") for end in ends)
     return Family(at, low, high, named)

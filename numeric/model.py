@@ -4,23 +4,29 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from .arguments import Array, Snr, precise_back_end, snr_array, snr_exact, whole_number
+import numpy as np
+
+from .activations import activation as read_activation
+from .arguments import LARGEST, Array, Snr, precise_back_end, snr_array, snr_exact, whole_number
 from .errors import InputError
 from .exact import Real
 from .priors import Prior
 from .priors import prior as read_prior
+from .priors.text import typed
 from .results import Solution, Thresholds
 
 if TYPE_CHECKING:
     from .float64.branches import Branches
+    from .float64.curve import Curve
 
 MAX_ORDER = 1_000
 MAX_STEPS = 10_000_000
 
 
-@dataclass(frozen=True, init=False)
+@dataclass(frozen=True, init=False, repr=False)
 class Model:
     """A tensor of order k whose signal is i.i.d. from `prior`.
 
@@ -38,7 +44,7 @@ class Model:
         if activation is not None and alpha is None:
             raise InputError("an activation needs alpha, the number n/p of signal entries per latent entry")
         if activation is not None:
-            activation = import_module(".activations", __package__).activation(activation)
+            activation = read_activation(activation)
         object.__setattr__(self, "prior", read_prior(prior))
         object.__setattr__(self, "order", whole_number(order, "the order", 2, MAX_ORDER))
         object.__setattr__(self, "activation", activation)
@@ -52,14 +58,87 @@ class Model:
         """The replica solution at `snr`, or at the noise variance Δ = 1/snr; arrays for an array."""
         if (snr is None) == (noise is None):
             raise InputError("give either the snr or the noise")
+        given, name = (snr, "snr") if noise is None else (noise, "noise")
+        values = snr_array(given, name)
+        if noise is not None and (values < 1 / LARGEST).any():
+            raise InputError(f"noise must be positive, and at least {1 / LARGEST:.0e}")
+        power = 1 if noise is None else -1
         if precise := precise_back_end(digits, certify):
             back_end, digits = precise
-            return back_end.solve(self, snr_exact(snr) if noise is None else 1 / snr_exact(noise, "noise"), digits)
-        raise NotImplementedError
+            return back_end.solve(self, snr_exact(given, name) ** power, digits)
+        from .float64.solution import solve
+
+        entries = np.array(given)
+        return solve(self, values**power, lambda index: snr_exact(entries.flat[index], name) ** power)
 
     def thresholds(self, digits: int | None = None, certify: bool = False) -> Thresholds[Any]:
         """Every snr at which the solution changes in kind."""
         if precise := precise_back_end(digits, certify):
             back_end, digits = precise
             return back_end.thresholds(self, digits)
-        raise NotImplementedError
+        from .float64.solution import thresholds
+
+        return thresholds(self)
+
+    def potential(self, overlap: Snr, snr: Snr) -> Any:
+        """The replica potential at overlaps from 0 to ρ, whose least value is the mutual information."""
+        overlaps, snrs = self._overlaps(overlap, "the overlap"), snr_array(snr)
+        try:
+            overlaps, snrs = np.broadcast_arrays(overlaps, snrs)
+        except ValueError:
+            raise InputError("the shapes of the overlap and the snr do not match") from None
+        values = self._float64.potential(self, overlaps.ravel(), snrs.ravel()) if snrs.size else snrs
+        return values.reshape(snrs.shape) if snrs.ndim else float(values[0])
+
+    def state_evolution(
+        self, snr: Snr, start: Real | None = None, steps: int = 100, latent_start: Real | None = None
+    ) -> Array:
+        """The overlaps of AMP at steps 0 to `steps`, along the first axis.
+
+        By default it starts from (E X)², or from 1e-9·ρ if that is 0. `latent_start` is q_s, for a generative prior.
+        """
+        snrs, steps = snr_array(snr), whole_number(steps, "steps", 0, MAX_STEPS)
+        if snrs.size * steps > 10 * MAX_STEPS:
+            raise InputError(f"steps times the number of snr must be at most {10 * MAX_STEPS:,}")
+        first = None if start is None else float(self._overlaps(snr_exact(start, "the start"), "the start"))
+        if self.activation is not None:
+            latent = None if latent_start is None else float(snr_exact(latent_start, "the latent start"))
+            return self._float64.state_evolution(self, snrs, first, steps, latent)
+        if latent_start is not None:
+            raise InputError("a latent start belongs to a generative prior")
+        return self._float64.state_evolution(self, snrs, first, steps)
+
+    @property
+    def second_moment(self) -> float:
+        """ρ = E X² of the signal."""
+        return self.float_curve.second_moment
+
+    @cached_property
+    def float_curve(self) -> "Curve":
+        """For the solvers: the curve of fixed points."""
+        return self._float64.curve(self)
+
+    @cached_property
+    def float_branches(self) -> "Branches":
+        """For the solvers: the curve, cut at its folds."""
+        from .float64.branches import Branches
+
+        return Branches(self.float_curve)
+
+    @property
+    def _float64(self) -> ModuleType:
+        return import_module(".float64.iid" if self.activation is None else ".generative", __package__)
+
+    def _overlaps(self, value: Snr, name: str) -> Array:
+        overlaps, rho = snr_array(value, name), self.second_moment
+        if (overlaps > rho * (1 + 1e-14)).any():
+            raise InputError(f"{name} must be at most ρ = {rho:.15g}, and is {overlaps.max():.15g}")
+        return np.minimum(overlaps, rho)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Leave the cached curve behind."""
+        return Model, (self.prior, self.order, self.activation, self.alpha)
+
+    def __repr__(self) -> str:
+        generative = "" if self.alpha is None else f", activation={str(self.activation)!r}, alpha={typed(self.alpha)!r}"
+        return f"Model({str(self.prior)!r}, order={self.order}{generative})"

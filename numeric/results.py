@@ -6,11 +6,13 @@
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from .display import Shown
+
 N = TypeVar("N")
 
 
 @dataclass(frozen=True)
-class Channel(Generic[N]):
+class Channel(Shown, Generic[N]):
     """The scalar channel Y = √snr·X + Z, in nats."""
 
     mutual_information: N
@@ -20,7 +22,7 @@ class Channel(Generic[N]):
 
 
 @dataclass(frozen=True)
-class FixedPoint(Generic[N]):
+class FixedPoint(Shown, Generic[N]):
     """A stationary point of the potential."""
 
     overlap: N
@@ -36,7 +38,7 @@ class FixedPoint(Generic[N]):
 
 
 @dataclass(frozen=True)
-class Solution(Generic[N]):
+class Solution(Shown, Generic[N]):
     """The model at one snr, or at each of an array of them."""
 
     mutual_information: N
@@ -60,7 +62,7 @@ class Solution(Generic[N]):
 
 
 @dataclass(frozen=True)
-class Thresholds(Generic[N]):
+class Thresholds(Shown, Generic[N]):
     """Ascending lists of snr, empty where there is none."""
 
     information: list[N]
@@ -74,7 +76,7 @@ class Thresholds(Generic[N]):
 
 
 @dataclass(frozen=True)
-class CriticalPoint(Generic[N]):
+class CriticalPoint(Shown, Generic[N]):
     """Where a first-order transition is born in a family of models."""
 
     parameter: N

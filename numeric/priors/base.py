@@ -83,21 +83,21 @@ class Prior(ABC):
         """E E[X|Y]², to its own relative accuracy."""
         return self._quantity("overlap", snr, digits, certify)
 
-    def denoise(self, field: ArrayLike, snr: float) -> tuple[Array, Array]:
+    def denoise(self, field: ArrayLike, snr: ArrayLike) -> tuple[Array, Array]:
         """The posterior mean and variance of X, given field = snr·X + √snr·Z, which is √snr·Y."""
         fields_ = np.asarray(field, float)
         if not np.isfinite(fields_).all():
             raise InputError("the field must be finite")
-        return self._float.denoise(fields_, float(snr_array(snr)))
+        return self.float_channel.denoise(*np.broadcast_arrays(fields_, snr_array(snr)))
 
     def _quantity(self, name: str, snr: Snr, digits: int | None, certify: bool) -> Any:
         if digits is not None or certify:
             return getattr(self.channel(snr, digits, certify), name)
-        values = self._float.values(name, snr_array(snr))
-        return values if values.ndim else float(values)
+        return self.float_channel.values(name, snr_array(snr))
 
     @cached_property
-    def _float(self) -> "ScalarChannel":
+    def float_channel(self) -> "ScalarChannel":
+        """For the solvers: the channel's tables, which last as long as this object."""
         from ..float64.channel import channel_of
 
         return channel_of(self)

@@ -1,6 +1,7 @@
 """Finite mixtures of atoms and Gaussians, held exactly."""
 
 import math
+import operator
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -55,15 +56,26 @@ class Mixture(Prior):
         if any(square and not Fraction(1, MAX_SIZE**2) <= square <= MAX_SIZE**2 for square in squares):
             raise InputError("values and standard deviations of a prior must be 0 or between 1e-50 and 1e50 in size")
 
-    def unscaled_moment(self, power: int) -> Fraction:
-        """E T^power. That of X is scale^(power/2) times this."""
-        total = Fraction(0)
-        for value, weight, variance in self.components:
-            before, moment = Fraction(0), Fraction(1)
+    def unscaled_moment(self, power: int, central: bool = False) -> Fraction:
+        """E T^power, or E (T − E T)^power. That of X is scale^(power/2) times this."""
+        # In integers over common denominators: fractions would reduce every product.
+        (values, unit), (weights, total), (variances, square) = self._integers
+        if central:
+            mean = sum(map(operator.mul, values, weights))
+            values, unit = [value * total - mean for value in values], unit * total
+        moments = 0
+        for value, weight, variance in zip(values, weights, variances, strict=True):
+            before, moment = 0, 1
             for n in range(power):
-                before, moment = moment, value * moment + n * variance * before
-            total += weight * moment
-        return total
+                before, moment = moment, square * (value * moment + n * variance * unit**2 * before)
+            moments += weight * moment
+        return Fraction(moments, total * (unit * square) ** power)
+
+    @cached_property
+    def _integers(self) -> list[tuple[list[int], int]]:
+        columns = list(zip(*self.components, strict=True))
+        units = [math.lcm(*(entry.denominator for entry in column)) for column in columns]
+        return [([e.numerator * (u // e.denominator) for e in c], u) for c, u in zip(columns, units, strict=True)]
 
     @cached_property
     def mean(self) -> float:
@@ -81,14 +93,17 @@ class Mixture(Prior):
     def symmetric(self) -> bool:
         return set(self.components) == {(-value, weight, variance) for value, weight, variance in self.components}
 
-    @property
+    @cached_property
     def discrete(self) -> bool:
         return not any(component.variance for component in self.components)
 
     @property
     def entropy(self) -> float:
-        if not self.discrete:
-            return math.inf
+        return self.label_entropy if self.discrete else math.inf
+
+    @cached_property
+    def label_entropy(self) -> float:
+        """The entropy of the weights."""
         return math.fsum(w * math.log1p((1 - w) / w) for _, w, _ in self.components)
 
     def arrays(self) -> tuple[Array, Array, Array]:

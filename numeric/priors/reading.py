@@ -116,7 +116,14 @@ _READERS = {"gaussian": _gaussian, "uniform": _uniform, "discrete": _listed, "mi
 
 
 def _from_file(path: Path) -> Mixture:
-    raise NotImplementedError
+    from ..spreadsheet import read_exact
+
+    required = {"value": ("values", "mean", "x", "atom"), "weight": ("weights", "probability", "prob", "p")}
+    rows = read_exact(path, required, {"variance": ("variances", "var")}, max_rows=MAX_COMPONENTS)
+    try:
+        return Mixture((row["value"], row["weight"], row.get("variance", 0)) for row in rows)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
 
 
 def _from_scipy(frozen: Any) -> Prior:

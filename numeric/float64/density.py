@@ -1,0 +1,98 @@
+"""A SciPy density cut into panels on which it is a polynomial, with its kinks, jumps and poles found."""
+
+from typing import Any
+
+import numpy as np
+
+from ..arguments import Array
+from ..errors import AccuracyError
+from .chebyshev import EPSILON
+from .quadrature import Rule, split
+
+INNER = Rule(24)
+NEGLIGIBLE = 1e-15
+MAX_PANELS = 5_000
+
+
+class Density:
+    """The distribution without its location and scale, so that a pole at an end stays where floats are dense."""
+
+    def __init__(self, frozen: Any) -> None:
+        shapes = {key: value for key, value in frozen.kwds.items() if key not in ("loc", "scale")}
+        self._law = law = frozen.dist(*frozen.args[: frozen.dist.numargs], **shapes)
+        self.support: tuple[float, float] = law.support()
+        self._median = float(law.median())
+        self.edges, self.has_pole = self._refined(self._first_edges())
+        self.smooth_over = self._smoothness()
+        """At each edge, a length over which the density is smooth across it: 0 at a kink or an end."""
+        x, mass = self.atoms(self.edges, 0.0)
+        self.mean = float((mass * x).sum())
+        self.deviation = float(np.sqrt((mass * (x - self.mean) ** 2).sum()))
+        misses = mass.sum() - 1, (self.mean - law.mean()) / self.deviation, self.deviation / law.std() - 1
+        if not np.abs(misses).max() < 1e-10:
+            raise AccuracyError(f"the density of {law.dist.name} does not integrate to the moments that SciPy gives")
+
+    def __call__(self, x: Array) -> Array:
+        with np.errstate(all="ignore"):
+            return np.nan_to_num(self._law.pdf(x), posinf=0)
+
+    def atoms(self, edges: Array, origin: float) -> tuple[Array, Array]:
+        """A quadrature rule between `edges`, which must include the density's own: places from `origin`, and masses."""
+        low, high = edges[:-1], edges[1:]
+        mass = self(INNER.on(low, high)) * INNER.weights * (high - low)[:, None]
+        if self.has_pole:  # beside a pole the rounding of x shows in the density, but not in the distribution function
+            fine = np.flatnonzero(high - low < 1e-3 * np.abs(high))
+            mass[fine] *= (self._mass(low[fine], high[fine]) / (mass[fine].sum(1) + 1e-300))[:, None]
+        return INNER.on(low - origin, high - origin).ravel(), mass.ravel()
+
+    def edges_between(self, low: float, high: float, step: float) -> Array:
+        """The density's edges within the range, with more wherever they are further apart than `step`."""
+        low, high = max(low, self.edges[0]), min(high, self.edges[-1])
+        edges = np.concatenate([[low], self.edges[(self.edges > low) & (self.edges < high)], [high]])
+        return np.append(split(edges[:-1], edges[1:], 1 + (np.diff(edges) // step).astype(np.intp))[1], high)
+
+    def _mass(self, low: Array, high: Array) -> Array:
+        law = self._law
+        return np.where(low < self._median, law.cdf(high) - law.cdf(low), law.sf(low) - law.sf(high))
+
+    def _first_edges(self) -> Array:
+        """Steps that double from the median, as far as an end or until the variance beyond is negligible."""
+        spread = float(self._law.std())
+        steps, edges = spread * 2.0 ** np.arange(-1, 58), [self._median]
+        for sign, end in zip((-1, 1), self.support, strict=True):
+            x = self._median + sign * steps
+            matters = np.flatnonzero(self(x) * steps**3 > 10 * NEGLIGIBLE * spread**2)
+            last = matters.max(initial=0) + 1
+            if last == steps.size:
+                raise AccuracyError(f"the tails of {self._law.dist.name} are too heavy for float64")
+            near_end = sign * (end - x[last]) < steps[last]
+            edges += [*x[: last + 1][sign * (end - x[: last + 1]) > spread / 8], *[end] * bool(near_end)]
+        return np.unique([*edges, *[0.0] * bool(min(edges) < 0 < max(edges))])
+
+    def _refined(self, edges: Array) -> tuple[Array, bool]:
+        low, high, found, has_pole = edges[:-1], edges[1:], [edges], False
+        while low.size:
+            rough = ~self._resolved(low, high)
+            finest = high - low < 500 * EPSILON * np.abs(high) + 1e-200
+            has_pole |= bool((rough & finest & (self._mass(low, high) > 1e-12)).any())
+            low, high = low[rough & ~finest], high[rough & ~finest]
+            found.append(middle := (low + high) / 2)
+            low, high = np.concatenate([low, middle]), np.concatenate([middle, high])
+            if sum(map(len, found)) > MAX_PANELS:
+                raise AccuracyError(f"the density of {self._law.dist.name} is too rough or too noisy to integrate")
+        return np.unique(np.concatenate(found)), has_pole
+
+    def _resolved(self, low: Array, high: Array) -> Any:
+        values, width = self(INNER.on(low, high)), high - low
+        mass, tail = INNER.integrate(values, width)
+        rounding = 4 * EPSILON * np.abs(high) * np.ptp(values, axis=1)
+        leverage = 1 + ((np.abs(low - self._median) + width) / self._law.std()) ** 2
+        # The distribution function sees a jump or a spike that falls between the nodes.
+        complete = np.abs(mass - self._mass(low, high)) <= 1e-12 + rounding
+        return (tail <= NEGLIGIBLE / leverage + 1e-13 * mass + rounding) & complete
+
+    def _smoothness(self) -> Array:
+        widths = np.diff(self.edges)
+        lengths = np.minimum(np.append(widths, np.inf), np.insert(widths, 0, np.inf))
+        smooth = self._resolved(self.edges - lengths / 2, self.edges + lengths / 2)
+        return np.where(smooth & ~np.isin(self.edges, self.support), lengths, 0)
