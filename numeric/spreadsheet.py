@@ -197,6 +197,8 @@ def _content(path: str | Path) -> bytes:
 
 
 def _numbers(row: list[str]) -> int:
+    if row[1:] == [str(label) for label in range(len(row) - 1)] and not _NUMBER.fullmatch(row[0].strip()):
+        return 0  # the header that pandas gives to columns without names
     return sum(_NUMBER.fullmatch(cell.strip()) is not None for cell in row)
 
 

@@ -139,17 +139,22 @@ def natural_snr(model: Model) -> float:
     return math.exp(min(max(logarithm, -600), 600))
 
 
+def transitions(model: Model) -> list[float]:
+    """Every snr at which the fixed points of `model` change in number or in rank."""
+    found = model.thresholds()
+    return sorted({*found.information, *found.amp, *found.spinodal})
+
+
 @composite
-def snrs_near(draw: DrawFn, model: Model) -> float:
-    """Floats at which `model` is delicate: a hair from a threshold, between two, or far out on its own scale."""
+def snrs_near(draw: DrawFn, model: Model, closest: float = 1e-10) -> float:
+    """Floats at which `model` is delicate: within `closest` of a threshold, between two, or far out on its scale."""
     marks = []
     with suppress(AccuracyError):  # the refusal is met again, and counted, when the model is solved
-        found = model.thresholds()
-        marks = sorted({*found.information, *found.amp, *found.spinodal})
+        marks = transitions(model)
     place = _pick(draw, ("anywhere", "between", "beside", "beside"))
     if place == "anywhere" or not marks:
         return float(f"{natural_snr(model) * _decimal(draw, 1e-6, 1e6):.3g}")
     index = _pick(draw, range(len(marks)))
     if place == "between" and index:
         return marks[index - 1] + (marks[index] - marks[index - 1]) * _pick(draw, range(1, 16)) / 16
-    return marks[index] * (1 + _pick(draw, (1, -1)) * _decimal(draw, 1e-10, 0.5, (1,)))
+    return marks[index] * (1 + _pick(draw, (1, -1)) * _decimal(draw, closest, 0.5, (1,)))

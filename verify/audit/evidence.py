@@ -1,0 +1,72 @@
+"""A solver's values beside ours."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ...numeric import AccuracyError
+from ...numeric.arguments import Array
+from .function import Answer
+from .question import Question, Truth
+
+MAX_CLEARED = 12
+"""How many suspects in a row the reference may clear before float64 is called too coarse for the tolerance."""
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """All arrays are in the order of rising snr."""
+
+    question: Question
+    snr: Array
+    theirs: Array
+    truth: Truth
+    slack: Array
+    """Half a unit in the last printed place of each value."""
+    troubles: Mapping[int, Answer] = field(default_factory=dict)
+    """By index, what happened where there is no value."""
+    lines: Sequence[int] | None = None
+    noise: Array | None = None
+    """The inputs as the solver had them, if those were noises."""
+
+    @cached_property
+    def error(self) -> Array:
+        return self.question.error(self.theirs, self.truth, self.slack)
+
+    @property
+    def wrong(self) -> Any:
+        return self.error > self.question.rtol
+
+    @cached_property
+    def _references(self) -> dict[int, float]:
+        return {}
+
+    def confirmed(self, suspects: Any) -> tuple[int, float] | None:
+        """The first of these indices at which the reference too finds an error, and the reference's value.
+
+        The indices that it clears are no longer wrong.
+        """
+        for index in map(int, suspects[:MAX_CLEARED]):
+            if index not in self._references:
+                value = self._references[index] = self.question.reference(float(self.snr[index]))
+                _, least, greatest = (column[index] for column in self.truth)
+                truth = Truth(*np.array([[value], [min(value, least)], [max(value, greatest)]]))
+                self.error[index] = self.question.error(self.theirs[[index]], truth, self.slack[index])[0]
+            if self.error[index] > self.question.rtol:
+                return index, self._references[index]
+        if len(suspects) > MAX_CLEARED:
+            raise AccuracyError(f"our float64 values cannot settle a tolerance of {self.question.rtol:g} here")
+        return None
+
+    def any_confirmed(self) -> bool:
+        suspects = np.argsort(-self.error)[: self.wrong.sum()]
+        return bool(self.troubles) or self.confirmed(suspects) is not None
+
+
+def runs(mask: Any) -> list[slice]:
+    """The stretches on which `mask` holds."""
+    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False))
+    return [slice(start, stop) for start, stop in edges.reshape(-1, 2).tolist()]
