@@ -5,8 +5,10 @@ Scalars live in a private mpmath context, whose exponents have no bound. Inner l
 
 import math
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import fields, is_dataclass, replace
 from fractions import Fraction
+from threading import RLock
 from typing import Any, TypeVar
 
 import gmpy2
@@ -26,6 +28,15 @@ SPARE_BITS = 64
 CHECK_BITS = 12
 FIRST_BITS = 32
 MAX_ROUNDS = 8
+
+_lock = RLock()
+
+
+@contextmanager
+def private() -> Iterator[None]:
+    """Sole use of the private context, whose precision threads would otherwise change under each other."""
+    with _lock, mp.workprec(4 * SPARE_BITS):
+        yield
 
 
 def bits_for(digits: int) -> int:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ..priors import Prior
 from .precision import SPARE_BITS, Number, mp, number, size
+from .progress import advance
 
 
 class Scalar(NamedTuple):
@@ -37,6 +38,7 @@ class ScalarChannel(ABC):
         bits += size(1 / (r * variance))
         with mp.workprec(bits + SPARE_BITS + size(r * number(self.spread))):
             information, mmse, rate = self.integrals(number(snr), bits)
+            advance()
             return Scalar(information, mmse, number(self.squared_mean) + (number(self.variance) - mmse), rate)
 
     @abstractmethod
