@@ -5,6 +5,7 @@ from .errors import AccuracyError, InputError
 from .family import critical_point
 from .model import Model
 from .priors import Mixture, Prior, Uniform, prior
+from .sweeps import sweep
 
 __all__ = [
     "AccuracyError",
@@ -17,4 +18,5 @@ __all__ = [
     "activation",
     "critical_point",
     "prior",
+    "sweep",
 ]

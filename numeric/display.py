@@ -54,7 +54,7 @@ def as_text(result: Any, digits: int = FLOAT_DIGITS) -> str:
     """A line for each number and a table of any fixed points; for arrays, a table with a row for each snr."""
     entries = dict(_entries(result))
     if arrays := {name: entry.ravel() for name, entry in entries.items() if isinstance(entry, np.ndarray)}:
-        return _array_table(arrays)
+        return array_table(arrays)
     points = entries.pop("fixed_points", ())
     lines = []
     for name, entry in entries.items():
@@ -70,11 +70,11 @@ def _entries(result: Any) -> list[tuple[str, Any]]:
     return [(field.name, entry) for field in fields(result) if (entry := getattr(result, field.name)) is not None]
 
 
-def _array_table(columns: dict[str, Any]) -> str:
-    size, half = len(next(iter(columns.values()))), SHOWN_ROWS // 2
-    shown = range(size) if size <= SHOWN_ROWS else [*range(half), *range(size - half, size)]
+def array_table(columns: dict[str, Any], most: int = SHOWN_ROWS) -> str:
+    size, half = len(next(iter(columns.values()))), most // 2
+    shown = range(size) if size <= most else [*range(half), *range(size - half, size)]
     rows = [[number_text(column[index].item(), 6) for column in columns.values()] for index in shown]
-    if size > SHOWN_ROWS:
+    if size > most:
         rows.insert(half, ["..."] * len(columns))
     return _table([list(columns), *rows])
 

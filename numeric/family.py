@@ -51,7 +51,11 @@ def critical_point(
     return critical_point(models)
 
 
-def _family(prior: Any, order: int, activation: Any, alpha: Any, between: Sequence[Real] | None) -> Family:
+def parametrised(
+    prior: Any, order: int, activation: Any, alpha: Any
+) -> tuple[Callable[[Fraction], Model], Named | None]:
+    """The model at each value of the free parameter, and the named prior that it belongs to, if any."""
+
     def has_slot(text: Any) -> bool:
         return isinstance(text, str) and SLOT in text
 
@@ -64,10 +68,18 @@ def _family(prior: Any, order: int, activation: Any, alpha: Any, between: Sequen
         raise InputError(f"no parameter is free: name one of {', '.join(NAMED)}, or write {SLOT} in its place")
 
     def at(parameter: Fraction) -> Model:
-        law, phi, ratio = (t.replace(SLOT, str(parameter)) if has_slot(t) else t for t in (prior, activation, alpha))
+        law, ratio = (t.replace(SLOT, str(parameter)) if has_slot(t) else t for t in (prior, alpha))
+        phi = activation
+        if has_slot(phi):
+            phi = phi.replace(SLOT, str(parameter) if ":" in phi else f"({parameter})")  # x^{} is x^(1/2)
         made = law(parameter) if callable(law) else law
         return made if isinstance(made, Model) else Model(made, order, phi, ratio)
 
+    return at, named
+
+
+def _family(prior: Any, order: int, activation: Any, alpha: Any, between: Sequence[Real] | None) -> Family:
+    at, named = parametrised(prior, order, activation, alpha)
     ends = between or (named and named.between)
     if not ends or len(ends) != 2:
         raise InputError("give the range of the parameter: between=(LOW, HIGH), or --between LOW:HIGH")

@@ -17,6 +17,7 @@ class Status(IntEnum):
     FALSE = 1
     BAD_INPUT = 2
     UNDECIDED = 3
+    INTERRUPTED = 130
 
 
 def console() -> "Console":
