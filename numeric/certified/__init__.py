@@ -1,0 +1,6 @@
+"""Results as Arb balls that are proved to hold the true values. docs/certificates.md gives the arguments."""
+
+from .balls import decimal_ball
+from .scalar import channel
+
+__all__ = ["channel", "decimal_ball"]
