@@ -20,6 +20,8 @@ from .scaling import snr_at
 from .tracing import Tracing
 
 INFINITY = math.inf
+MAX_GAP = 1e4
+"""No tie lies this many levels above its fold."""
 
 
 class Piece(NamedTuple):
@@ -138,24 +140,20 @@ class Branches:
         if lower.uninformed:
             self._reach_zero(upper.start)
 
-        def shortfall(levels: Array) -> tuple[Array, Array]:
+        def shortfall(level: float) -> tuple[float, float]:
             """log(snr ÷ the mean of snr(t) with respect to q^k), whose slope is 1 at the tie."""
-            start, end = (float(self.locate(piece, levels)[0]) for piece in (lower, upper))
+            start, end = (float(self.locate(piece, np.array([level]))[0]) for piece in (lower, upper))
             start, logs = max(start, self.tracing.ends[0]), self.tracing.log_overlap
             width = 1 if lower.uninformed else -math.expm1(self.curve.order * (logs.at(start) - logs.at(end)))
-            mean = self.tracing.excess_area(float(levels[0]), start, end) / width
-            return np.array([-math.log1p(max(mean, -1 + 1e-15))]), np.ones(1)
+            return -math.log1p(max(self.tracing.excess_area(level, start, end) / width, -1 + 1e-15)), 1.0
 
-        # Where one piece folds straight into the other, the potentials are in the right order.
+        # Where one piece folds straight into the other, the order of the potentials is known.
         adjacent = self.pieces.index(upper) - self.pieces.index(lower) == 2
-        below, above = np.array([low]), np.array([min(high, low + 100)])
-        if not (adjacent and low == upper.low) and shortfall(below)[0] > 0:
+        if not (adjacent and low == upper.low) and shortfall(low)[0] > 0:
             return None
-        if not (adjacent and high == lower.high) and high < INFINITY and shortfall(np.array([high]))[0] < 0:
+        if not (adjacent and high == lower.high) and high < INFINITY and shortfall(high)[0] < 0:
             return None
-        if high < INFINITY:
-            above = np.array([high])
-        return float(newton(shortfall, below, above, np.minimum((below + above) / 2, below + 0.1))[0])
+        return newton(shortfall, low, min(high, low + MAX_GAP), low + min((high - low) / 3, 0.1))
 
     def _reach_zero(self, fold: float) -> None:
         """Trace down to where the area that is left out, about max(snr(t), snr)·q^k, is below rounding."""

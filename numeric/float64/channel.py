@@ -7,37 +7,37 @@ logarithm, so that a table's absolute error is a relative error of the result.
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from ..arguments import Array
+from ..arguments import LARGEST, Array
 from ..priors import Distribution, Mixture, Prior, Uniform
 from .chebyshev import EPSILON, Table
 
-TOLERANCE = 2e-14
-
 
 class ScalarChannel(ABC):
-    """A subclass integrates; this class interpolates, and restores the prior's own units."""
+    """A subclass integrates; this class interpolates, and restores the prior's own units.
+
+    `mmse`, `overlap` and `mutual_information` take floats or arrays. They are given r = min(eᵗ, 1e300) beside t, since
+    exp(log r) would cost a tiny mmse three digits.
+    """
 
     bottom: float
     """The t below which the channel is the Gaussian one, to rounding."""
     top: float
     """The t above which r·mmse is constant, to rounding."""
-    quiet: float
-    """A t below which the curve of a centred prior has no fold."""
     decay = 0.0
-    """The rate at which the mmse of a discrete prior falls: like exp(−decay·r)."""
+    """The mmse of a discrete prior falls like exp(−decay·r)."""
     continuous_weight = 1.0
-    tolerance = TOLERANCE
+    tolerance = 2e-14
 
     def __init__(self, prior: Prior) -> None:
         self.variance, self.squared_mean = float(prior.variance), float(prior.squared_mean)
         self.second_moment = float(prior.second_moment)
-        self._log_variance = math.log(self.variance)
         self._mmse = Table(lambda t: (self.mmse_ratio(r := np.exp(t)), self.tolerance + EPSILON * self.decay * r))
-        self._gain = Table(lambda t: (self.gain_ratio(np.exp(t))[0] + np.log1p(np.exp(t)), self.tolerance))
+        self._gain = Table(lambda t: (self.gain_ratio(r := np.exp(t))[0] + np.log1p(r), self.tolerance))
         self._information = Table(lambda t: (self.information_ratio(np.exp(t)), self.tolerance))
 
     @abstractmethod
@@ -45,68 +45,63 @@ class ScalarChannel(ABC):
         """log(mmse·(1 + r)) + decay·r."""
 
     @abstractmethod
-    def gain_ratio(self, r: Array) -> tuple[Array, Array]:
-        """log(gain/r), and its absolute error, which must vanish with r."""
+    def gain_ratio(self, r: Array) -> Array:
+        """Two rows: log(gain/r), and its absolute error, which should vanish with r."""
 
     @abstractmethod
     def information_ratio(self, r: Array) -> Array:
         """log(2·I/log(1 + r))."""
 
     @abstractmethod
+    def quiet(self) -> float:
+        """A t below which the curve of fixed points would have no fold if the prior were centred."""
+
+    @abstractmethod
     def denoise(self, field: Array, snr: Array) -> tuple[Array, Array]:
         """The posterior mean and variance, in the prior's units."""
 
     def values(self, name: str, snr: Array) -> Any:
-        """`mmse`, `overlap` or `mutual_information` at the prior's own snr; a float for no dimensions."""
-        if not snr.ndim:
-            r = float(snr) * self.variance
-            t = np.log(r) if 1e-300 < r < 1e300 else np.log(snr) + self._log_variance if snr else -math.inf
-            return float(getattr(self, name)(float(t), min(r, 1e300)))
+        """A quantity at the prior's own snr; a float if that has no dimensions."""
+        quantity = getattr(self, name)
+        if not snr.ndim and 0 < (r := float(snr) * self.variance) < LARGEST:
+            return float(quantity(float(np.log(r)), r))
+        if not snr.size:
+            return np.empty(snr.shape)
         with np.errstate(divide="ignore", over="ignore"):
-            r = snr * self.variance
+            r = snr.ravel() * self.variance
             t = np.log(r)
-            if r.size and not 1e-300 < r.min() <= r.max() < 1e300:
-                t, r = np.where((r > 1e-300) & (r < 1e300), t, np.log(snr) + self._log_variance), np.minimum(r, 1e300)
-        return getattr(self, name)(t, r) if r.size else r
-
-    # These three take r = min(exp t, 1e300) beside t, since exp(log r) would cost a tiny mmse three digits.
+        if (huge := r > LARGEST).any():
+            t[huge], r[huge] = np.log(snr.ravel()[huge]) + math.log(self.variance), LARGEST
+        values = quantity(t, r).reshape(snr.shape)
+        return values if snr.ndim else float(values)
 
     def mmse(self, t: Any, r: Any) -> Any:
-        inside = self._clip(t)
+        exponent = self._mmse(self._clip(t))
         if self.decay:
-            half = np.exp((self._mmse(inside) - self.decay * _least(r, 1e4 / self.decay)) / 2)
-            return self.variance * half / (1 + r) * half  # in two halves, lest it underflow before it is scaled
-        return self.variance * np.exp(self._mmse(inside)) / (1 + r) * _beyond(t)
+            exponent -= self.decay * _least(r, 1e4 / self.decay)
+        else:
+            exponent += _least(math.log(LARGEST) - t, 0.0)
+        half = np.exp(exponent / 2)  # in two halves, lest it underflow before it is scaled
+        return self.variance * half / (1 + r) * half
 
     def overlap(self, t: Any, r: Any) -> Any:
         def rising(t: Any, r: Any) -> Any:
             return self.squared_mean + self.variance * np.exp(self._gain(_most(t, self.bottom))) * (r / (1 + r))
 
-        if isinstance(t, float):
-            return rising(t, r) if t < self._turn else self.second_moment - self.mmse(t, r)
-        overlap, early = np.empty(t.shape), t < self._turn
-        if early.any():
-            overlap[early] = rising(t[early], r[early])
-        if not early.all():
-            overlap[~early] = self.second_moment - self.mmse(t[~early], r[~early])
-        return overlap
+        return by_parts(t < self._turn, rising, lambda t, r: self.second_moment - self.mmse(t, r), t, r)
 
     def mutual_information(self, t: Any, r: Any) -> Any:
-        inside = self._clip(t)
-        gaussian = np.log1p(_least(r, math.exp(self.top)))
-        return (np.exp(self._information(inside)) * gaussian + self.continuous_weight * _most(t - self.top, 0.0)) / 2
+        information = np.exp(self._information(self._clip(t))) * np.log1p(_least(r, math.exp(self.top)))
+        return (information + self.continuous_weight * _most(t - self.top, 0.0)) / 2
 
-    def log_gain(self, t: Array) -> tuple[Array, Array]:
-        """log(gain/r) at any t, and its absolute error."""
-        value, error = np.empty((2, t.size))
-        early = t < self._turn
-        if early.any():
-            value[early], error[early] = self.gain_ratio(np.exp(t[early]))
-        if not early.all():
-            late = t[~early]
-            left = self.mmse(late, snr_of(late)) / self.variance
-            value[~early], error[~early] = np.log1p(-left) - late, self.tolerance * left + 2 * EPSILON * abs(late)
-        return value, error
+    def log_gain(self, t: Array) -> Array:
+        """As `gain_ratio`, at any t."""
+
+        def late(t: Array) -> Array:
+            left = self.mmse(t, snr_of(t)) / self.variance
+            return np.array([np.log1p(-left) - t, self.tolerance * left + 2 * EPSILON * np.abs(t)])
+
+        return by_parts(t < self._turn, lambda t: self.gain_ratio(np.exp(t)), late, t)
 
     @property
     def _turn(self) -> float:
@@ -120,19 +115,23 @@ class ScalarChannel(ABC):
 class Certain(ScalarChannel):
     """A prior of one atom, about which nothing is left to learn."""
 
-    bottom = quiet = 0.0
-
     def __init__(self, prior: Prior) -> None:
-        self.squared_mean = self.second_moment = float(prior.second_moment)
-        self.variance, self._log_variance, self._mean = 0.0, 0.0, prior.mean
+        super().__init__(prior)
+        self._mean = prior.mean
 
     def mmse_ratio(self, r: Array) -> Array:
         return np.full(r.shape, -np.inf)
 
+    def gain_ratio(self, r: Array) -> Array:
+        return np.array([self.mmse_ratio(r), np.zeros(r.shape)])
+
     information_ratio = mmse_ratio
 
-    def gain_ratio(self, r: Array) -> tuple[Array, Array]:
-        return self.mmse_ratio(r), np.zeros(r.shape)
+    def log_gain(self, t: Array) -> Array:
+        return self.gain_ratio(t)
+
+    def quiet(self) -> float:
+        return 0.0
 
     def denoise(self, field: Array, snr: Array) -> tuple[Array, Array]:
         return np.full(field.shape, self._mean), np.zeros(field.shape)
@@ -144,9 +143,6 @@ class Certain(ScalarChannel):
 
     def overlap(self, t: Any, r: Any) -> Any:
         return self.squared_mean + 0 * r
-
-    def log_gain(self, t: Array) -> tuple[Array, Array]:
-        return self.gain_ratio(t)
 
 
 def channel_of(prior: Prior) -> ScalarChannel:
@@ -168,7 +164,19 @@ def channel_of(prior: Prior) -> ScalarChannel:
 
 def snr_of(t: Array) -> Array:
     """The r that goes with t."""
-    return np.minimum(np.exp(np.minimum(t, 700)), 1e300)
+    return np.exp(np.minimum(t, math.log(LARGEST)))
+
+
+def by_parts(chosen: Any, first: Callable[..., Any], second: Callable[..., Any], *arguments: Any) -> Any:
+    """`first` where `chosen` holds and `second` elsewhere, along the last axis. Neither sees the other's points."""
+    if chosen is True or np.all(chosen):
+        return first(*arguments)
+    if chosen is False or not np.any(chosen):
+        return second(*arguments)
+    some = first(*(argument[chosen] for argument in arguments))
+    values = np.empty((*some.shape[:-1], *chosen.shape))
+    values[..., chosen], values[..., ~chosen] = some, second(*(argument[~chosen] for argument in arguments))
+    return values
 
 
 def _least(values: Any, bound: float) -> Any:
@@ -177,8 +185,3 @@ def _least(values: Any, bound: float) -> Any:
 
 def _most(values: Any, bound: float) -> Any:
     return max(values, bound) if isinstance(values, float) else np.maximum(values, bound)
-
-
-def _beyond(t: Any) -> Any:
-    """What 1/r lacks once r is held at 1e300."""
-    return np.exp(_least(math.log(1e300) - t, 0.0))

@@ -1,5 +1,6 @@
 """Piecewise Chebyshev interpolation with a checked error, built only where it is asked for."""
 
+from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,6 +15,8 @@ EPSILON = float(np.finfo(float).eps)
 TERMS = 32
 MAX_PANELS = 2_000
 CHUNK = 8_192
+FEW = 8
+"""So few points are quicker one by one, without NumPy."""
 
 _ORDERS = np.arange(TERMS)
 NODES = -np.cos(np.pi * (_ORDERS + 0.5) / TERMS)
@@ -39,21 +42,20 @@ class Interpolant:
     """By row if there are several, and by panel."""
 
     def __call__(self, t: Array) -> Array:
-        if self.coefficients.ndim == 3:
-            return np.array([self.row(index)(t) for index in range(len(self.error))])
-        if t.size <= 8:
+        rows = self.error.shape[:-1]
+        if t.size <= FEW and not rows:
             return np.array([self.at(point) for point in t.ravel().tolist()]).reshape(t.shape)
-        flat, values = t.ravel(), np.empty(t.size)
+        flat, values = t.ravel(), np.empty((*rows, t.size))
         for start in range(0, t.size, CHUNK):
             part = flat[start : start + CHUNK]
             panel = self.panel(part)
-            x = _local(part, self.low[panel], self.high[panel])
-            values[start : start + CHUNK] = _clenshaw((terms.take(panel) for terms in self.coefficients[::-1]), x)
-        return values.reshape(t.shape)
+            terms = (term.take(panel, -1, mode="clip") for term in self.coefficients[::-1])
+            values[..., start : start + CHUNK] = _clenshaw(terms, _local(part, self.low[panel], self.high[panel]))
+        return values.reshape(*rows, *t.shape)
 
     def at(self, t: float) -> float:
         """One value, by the same arithmetic as many, without NumPy's overhead."""
-        low, high, terms = self._panels[self.panel(t)]
+        low, high, terms = self._panels[bisect_right(self._starts, t)]
         return _clenshaw(terms, _local(t, low, high))
 
     def panel(self, t: Any) -> Any:
@@ -67,6 +69,10 @@ class Interpolant:
         stretch = 2 / (self.high - self.low)
         terms = np.einsum("ij,j...->i...", _DERIVATIVE, self.coefficients) * stretch
         return Interpolant(self.low, self.high, terms, self.error * stretch * TERMS)
+
+    @cached_property
+    def _starts(self) -> list[float]:
+        return self.low[1:].tolist()
 
     @cached_property
     def _panels(self) -> list[tuple[float, float, list[float]]]:
@@ -138,8 +144,11 @@ def _local(t: Any, low: Any, high: Any) -> Any:
 
 
 def _clenshaw(descending_terms: Any, x: Any) -> Any:
+    """Overwrites the terms, if they are arrays."""
     twice = 2 * x
     last = before = 0.0
     for term in descending_terms:
-        last, before = twice * last - before + term, last
+        term -= before
+        term += twice * last
+        last, before = term, last
     return last - x * before

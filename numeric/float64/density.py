@@ -22,12 +22,15 @@ class Density:
         self._law = law = frozen.dist(*frozen.args[: frozen.dist.numargs], **shapes)
         self.support: tuple[float, float] = law.support()
         self._median = float(law.median())
-        self.edges, self.has_pole = self._refined(self._first_edges())
+        self.edges = self._refined(self._first_edges())
         self.smooth_over = self._smoothness()
         """At each edge, a length over which the density is smooth across it: 0 at a kink or an end."""
         x, mass = self.atoms(self.edges, 0.0)
         self.mean = float((mass * x).sum())
         self.deviation = float(np.sqrt((mass * (x - self.mean) ** 2).sum()))
+        cuts = np.setdiff1d(self.edges[[0, -1]], self.support)
+        self.left_out = float((self(cuts) * np.abs(cuts - self.mean) ** 3).sum()) / self.deviation**2
+        """About the part of the variance that lies in the tails beyond the edges."""
         misses = mass.sum() - 1, (self.mean - law.mean()) / self.deviation, self.deviation / law.std() - 1
         if not np.abs(misses).max() < 1e-10:
             raise AccuracyError(f"the density of {law.dist.name} does not integrate to the moments that SciPy gives")
@@ -39,10 +42,11 @@ class Density:
     def atoms(self, edges: Array, origin: float) -> tuple[Array, Array]:
         """A quadrature rule between `edges`, which must include the density's own: places from `origin`, and masses."""
         low, high = edges[:-1], edges[1:]
-        mass = self(INNER.on(low, high)) * INNER.weights * (high - low)[:, None]
-        if self.has_pole:  # beside a pole the rounding of x shows in the density, but not in the distribution function
-            fine = np.flatnonzero(high - low < 1e-3 * np.abs(high))
-            mass[fine] *= (self._mass(low[fine], high[fine]) / (mass[fine].sum(1) + 1e-300))[:, None]
+        values = self(INNER.on(low, high))
+        mass = values * INNER.weights * (high - low)[:, None]
+        # Beside a pole the rounding of x shows in the density, but not in the distribution function.
+        if (steep := np.flatnonzero(_rounding(values, high) > 1e-14)).size:
+            mass[steep] *= (self._mass(low[steep], high[steep]) / (mass[steep].sum(1) + 1e-300))[:, None]
         return INNER.on(low - origin, high - origin).ravel(), mass.ravel()
 
     def edges_between(self, low: float, high: float, step: float) -> Array:
@@ -61,7 +65,10 @@ class Density:
         steps, edges = spread * 2.0 ** np.arange(-1, 58), [self._median]
         for sign, end in zip((-1, 1), self.support, strict=True):
             x = self._median + sign * steps
-            matters = np.flatnonzero(self(x) * steps**3 > 10 * NEGLIGIBLE * spread**2)
+            dense = self(x) * steps**3 > 10 * NEGLIGIBLE * spread**2
+            with np.errstate(all="ignore"):  # there may be more beyond a gap
+                beyond = (self._law.sf if sign > 0 else self._law.cdf)(x[:16])
+            matters = np.union1d(np.flatnonzero(dense), np.flatnonzero(beyond > 1e-10))
             last = matters.max(initial=0) + 1
             if last == steps.size:
                 raise AccuracyError(f"the tails of {self._law.dist.name} are too heavy for float64")
@@ -69,23 +76,22 @@ class Density:
             edges += [*x[: last + 1][sign * (end - x[: last + 1]) > spread / 8], *[end] * bool(near_end)]
         return np.unique([*edges, *[0.0] * bool(min(edges) < 0 < max(edges))])
 
-    def _refined(self, edges: Array) -> tuple[Array, bool]:
-        low, high, found, has_pole = edges[:-1], edges[1:], [edges], False
+    def _refined(self, edges: Array) -> Array:
+        low, high, found = edges[:-1], edges[1:], [edges]
         while low.size:
             rough = ~self._resolved(low, high)
             finest = high - low < 500 * EPSILON * np.abs(high) + 1e-200
-            has_pole |= bool((rough & finest & (self._mass(low, high) > 1e-12)).any())
             low, high = low[rough & ~finest], high[rough & ~finest]
             found.append(middle := (low + high) / 2)
             low, high = np.concatenate([low, middle]), np.concatenate([middle, high])
             if sum(map(len, found)) > MAX_PANELS:
                 raise AccuracyError(f"the density of {self._law.dist.name} is too rough or too noisy to integrate")
-        return np.unique(np.concatenate(found)), has_pole
+        return np.unique(np.concatenate(found))
 
     def _resolved(self, low: Array, high: Array) -> Any:
         values, width = self(INNER.on(low, high)), high - low
         mass, tail = INNER.integrate(values, width)
-        rounding = 4 * EPSILON * np.abs(high) * np.ptp(values, axis=1)
+        rounding = _rounding(values, high)
         leverage = 1 + ((np.abs(low - self._median) + width) / self._law.std()) ** 2
         # The distribution function sees a jump or a spike that falls between the nodes.
         complete = np.abs(mass - self._mass(low, high)) <= 1e-12 + rounding
@@ -96,3 +102,8 @@ class Density:
         lengths = np.minimum(np.append(widths, np.inf), np.insert(widths, 0, np.inf))
         smooth = self._resolved(self.edges - lengths / 2, self.edges + lengths / 2)
         return np.where(smooth & ~np.isin(self.edges, self.support), lengths, 0)
+
+
+def _rounding(values: Array, high: Array) -> Array:
+    """The error in a panel's mass that comes from rounding its nodes."""
+    return 4 * EPSILON * np.abs(high) * np.ptp(values, axis=1)

@@ -19,7 +19,7 @@ from .chebyshev import EPSILON
 from .density import Density
 from .quadrature import RULE, gauss_hermite, split
 
-REACH = 10.0
+REACH = 12.0
 """Noise deviations beyond which a signal does not matter."""
 MAX_HALVINGS = 10
 LOG_NORMAL = -math.log(2 * math.pi) / 2
@@ -38,7 +38,7 @@ class Stretch(NamedTuple):
 
 
 class DistributionChannel(ScalarChannel):
-    bottom, top, quiet, tolerance = -46.0, 46.0, -12.0, 2e-12
+    bottom, top, tolerance = -40.0, 46.0, 2e-12
 
     def __init__(self, prior: Distribution) -> None:
         super().__init__(prior)
@@ -46,15 +46,18 @@ class DistributionChannel(ScalarChannel):
         self._scale = math.copysign(math.sqrt(self.variance), prior.factor) / self._density.deviation
         self._integrals = cache(self._integrate)
 
+    def quiet(self) -> float:
+        return -12.0
+
     def mmse_ratio(self, r: Array) -> Array:
         return np.log(self._column(r, 0) * (1 + r) / r)
 
-    def gain_ratio(self, r: Array) -> tuple[Array, Array]:
+    def gain_ratio(self, r: Array) -> Array:
         least = np.maximum(r, math.exp(self.bottom))
         more = self._column(least, 1) / least / least
-        rounding = 20 * EPSILON * (np.sqrt(more) + EPSILON)
+        rounding = 20 * EPSILON * (np.sqrt(more / least / (1 + more)) + EPSILON / least) + self._density.left_out
         error = self.tolerance * (more / (1 + more) + np.log1p(least)) + rounding + more * (r < least)
-        return np.log1p(more * (1 + r)) - np.log1p(r), error
+        return np.array([np.log1p(more * (1 + r)) - np.log1p(r), error])
 
     def information_ratio(self, r: Array) -> Array:
         return np.log1p(-2 * self._column(r, 2) / np.log1p(r))
@@ -106,7 +109,9 @@ class DistributionChannel(ScalarChannel):
         for _ in range(MAX_HALVINGS):
             parts = [_integrals(stretch, r) for stretch in stretches]
             estimate = total + sum(integral.sum(1) for integral, _ in parts)
-            size = estimate + [0, r**3 / (1 + r) + 0.01 * r * math.sqrt(estimate[1] / (1 + r)), math.log1p(r)]
+            # The last two may vanish, so they are held to their rounding, and to what they are added to.
+            rounding = 0.01 * math.sqrt(r * estimate[1]) + 1e-16 * r
+            size = estimate + np.array([0, r**3 / (1 + r) + rounding, math.log1p(r) + 1e-16])
             rough = [(error > 1e-12 * size[:, None]).any(0) for _, error in parts]
             if not any(part.any() for part in rough):
                 return estimate

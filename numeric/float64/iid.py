@@ -34,7 +34,7 @@ class IidCurve:
     def span(self) -> tuple[float, float]:
         # A fold needs (k − 1)·r·q′ = q. Now q′ = E Var(X|Y)² is at most 3/r², and q at least ρ − 1/r.
         high = math.log(3 * self.order - 2) - log_of(self._prior.second_moment / self._scale)
-        low = min(self._channel.quiet, high - 1)
+        low = min(self._channel.quiet(), high - 1)
         return (low if self.uninformed else min(low, self._log_mean - math.log(2 * self.order))), high
 
     def trace(self, t: Array) -> Trace:

@@ -59,4 +59,21 @@ def split(low: Array, high: Array, pieces: Indices) -> tuple[Indices, Array, Arr
     return parent, start + step * rank, np.where(rank + 1 == count, end, start + step * (rank + 1))
 
 
+def spread(masses: Array, places: Array) -> Array:
+    """Σ mass·(place − mean)² along the first axis.
+
+    The mean is corrected once, which lands it exactly on a mass that outweighs the others by more than rounding.
+    """
+
+    def moment(values: Array) -> Array:
+        return np.einsum("j...,j...->...", masses, values)
+
+    total = masses.sum(0)
+    mean = moment(places) / total
+    deviations = places - mean
+    mean += moment(deviations) / total
+    np.subtract(places, mean, out=deviations)
+    return moment(np.square(deviations, out=deviations))
+
+
 RULE = Rule(48)

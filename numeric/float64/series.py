@@ -10,9 +10,12 @@ import numpy as np
 
 from ..arguments import Array
 from .chebyshev import EPSILON
+from .integrals import Integrals
 from .quadrature import gauss_hermite
 
 TERMS = 11
+REACH = 0.02
+"""The largest x at which the series is ever used."""
 
 _POWERS = np.arange(1, TERMS + 1)
 _NODES, _WEIGHTS = gauss_hermite(TERMS + 3)
@@ -27,9 +30,14 @@ _DEGREES = np.add.outer(np.arange(len(_HERMITE)), np.arange(len(_HERMITE))).rave
 class Series:
     """gain/r = 1 + Σ terms·xⁿ, with x = r·reach², for a centred prior of variance 1 and r up to `limit`."""
 
-    def __init__(self, moments: Array, reach: float, squared_skewness: Fraction, kurtosis: Fraction) -> None:
-        """`moments` are those of X/reach, from the 0th to the (2·TERMS + 3)th."""
-        self._square = square = reach**2
+    def __init__(self, law: Integrals, squared_skewness: Fraction, kurtosis: Fraction) -> None:
+        self._square = square = law.reach**2
+        values, variances = law.means.values / law.reach, law.variances / square
+        powers = [np.ones_like(values), values]
+        for n in range(1, len(_HERMITE)):
+            powers.append(values * powers[-1] + n * variances * powers[-2])
+        moments = (np.array(powers) * law.weights).sum(1)
+        moments[1] = 0
         # gain = E A²/B over a Gaussian y, where A = Σ mₙ₊₁ Heₙ(y) √rⁿ/n! and B = Σ mₙ Heₙ(y) √rⁿ/n!.
         top, bottom = moments[1:, None] * _HERMITE * square, moments[:-1, None] * _HERMITE
         ratio = top.copy()
@@ -40,7 +48,7 @@ class Series:
         self._terms[1] = float(((kurtosis - 3) ** 2 + 6 - 12 * squared_skewness) / 6) / square / square
         # The series diverges, so it is used only where its last terms are below the rounding of the second.
         rounding = EPSILON * max(abs(self._terms[1]), square**-2)
-        self.limit = min(0.02, *(rounding / (np.abs(self._terms[-2:]) + 1e-300)) ** (1 / (_POWERS[-2:] - 2))) / square
+        self.limit = min(REACH, *(rounding / (np.abs(self._terms[-2:]) + 1e-300)) ** (1 / (_POWERS[-2:] - 2))) / square
 
     def excess(self, r: Array) -> tuple[Array, Array]:
         """gain/r − 1, and its absolute error."""

@@ -96,9 +96,10 @@ class Tracing:
         pieces = 1 + np.minimum(k * np.abs(np.diff(at_edges)) / 60, 200).astype(np.intp)
         _, low, high = split(edges[:-1], edges[1:], pieces)
         t = RULE.on(low, high)
-        above = self.level(t) - level
-        size = np.exp(np.minimum(np.maximum(above, 0) + k * (logs(t) - at_edges[-1]), 600))
-        integrand = -np.sign(above) * np.expm1(-np.abs(above)) * size * k * logs.derivative(t)
+        levels, log_overlaps, log_slopes = self._with_slope(t)
+        above = levels - level
+        size = np.exp(np.minimum(np.maximum(above, 0) + k * (log_overlaps - at_edges[-1]), 600))
+        integrand = -np.sign(above) * np.expm1(-np.abs(above)) * size * k * log_slopes
         return math.fsum(RULE.integrate(integrand, high - low)[0])
 
     def _between(self, start: float, end: float) -> tuple[Array, Array]:
@@ -106,6 +107,13 @@ class Tracing:
         inside = slice(self.grid.searchsorted(start, "right"), self.grid.searchsorted(end))
         t = np.concatenate([[start], self.grid[inside], [end]])
         return t, np.concatenate([[self.level.at(start)], self.levels[inside], [self.level.at(end)]])
+
+    @cached_property
+    def _with_slope(self) -> Interpolant:
+        """The level, the log overlap and its slope, to be evaluated in one pass."""
+        fitted, slope = self._fitted, self._fitted.derivative
+        terms = np.concatenate([fitted.coefficients, slope.coefficients[:, 1:]], 1)
+        return Interpolant(fitted.low, fitted.high, terms, np.concatenate([fitted.error, slope.error[1:]]))
 
     @cached_property
     def _slopes(self) -> Array:

@@ -1,7 +1,6 @@
 """The scalar channel of a uniform prior."""
 
 import math
-from collections.abc import Callable
 from fractions import Fraction
 from functools import cache
 
@@ -9,7 +8,7 @@ import numpy as np
 
 from ..arguments import Array
 from ..priors import Mixture, Uniform
-from .channel import ScalarChannel
+from .channel import ScalarChannel, by_parts
 from .mixture import MixtureChannel
 from .quadrature import RULE, Rule
 
@@ -18,23 +17,26 @@ APART = 36.0
 
 
 class UniformChannel(ScalarChannel):
-    bottom, top, quiet = -42.0, 80.0, -6.0
+    bottom, top = -42.0, 80.0
 
     def __init__(self, prior: Uniform) -> None:
         super().__init__(prior)
         self._low, self._high = float(prior.low), float(prior.high)
 
-    def mmse_ratio(self, r: Array) -> Array:
-        return _either(r, _near_mmse_ratio, lambda r: np.log1p(-_end_term() / np.sqrt(r)) + np.log1p(1 / r))
+    def quiet(self) -> float:
+        return _atoms().quiet()
 
-    def gain_ratio(self, r: Array) -> tuple[Array, Array]:
+    def mmse_ratio(self, r: Array) -> Array:
+        return by_parts(r < APART, _near_mmse_ratio, lambda r: np.log1p(-_end_term() / np.sqrt(r)) + np.log1p(1 / r), r)
+
+    def gain_ratio(self, r: Array) -> Array:
         return _atoms().gain_ratio(r)
 
     def information_ratio(self, r: Array) -> Array:
         def far(r: Array) -> Array:
             return np.log((np.log(6 * r / (math.pi * math.e)) + 2 * _end_term() / np.sqrt(r)) / np.log1p(r))
 
-        return _either(r, _atoms().information_ratio, far)
+        return by_parts(r < APART, _atoms().information_ratio, far, r)
 
     def denoise(self, field: Array, snr: Array) -> tuple[Array, Array]:
         """Quadrature around the mode: the closed form of a truncated Gaussian cancels at small snr and in the tails."""
@@ -64,10 +66,3 @@ def _near_mmse_ratio(r: Array) -> Array:
 @cache
 def _end_term() -> float:
     return -math.expm1(_near_mmse_ratio(np.array([APART]))[0] - math.log1p(1 / APART)) * math.sqrt(APART)
-
-
-def _either(r: Array, near: Callable[[Array], Array], far: Callable[[Array], Array]) -> Array:
-    values, small = far(np.maximum(r, APART)), r < APART
-    if small.any():
-        values[small] = near(r[small])
-    return values

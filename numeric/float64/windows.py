@@ -40,6 +40,9 @@ class Points(NamedTuple):
     def values(self) -> Array:
         return self.head * self.factor
 
+    def gaps(self) -> Array:
+        return (np.diff(self.head) + np.diff(self.tail)) * self.factor
+
     def minus(self, mine: Indices, other: "Points", theirs: Indices) -> Array:
         return ((self.head[mine] - other.head[theirs]) + (self.tail[mine] - other.tail[theirs])) * self.factor
 
@@ -115,9 +118,8 @@ class Windows:
     def _cells(self) -> Panels:
         """The line, shared out among origins about a panel's width or more apart."""
         means, origins = self._means, self._origins
-        gaps = origins.minus(np.arange(1, origins.head.size), origins, np.arange(origins.head.size - 1))
         kept = np.ones((self._root.size, origins.head.size), bool)
-        steps = np.minimum(self._root[:, None] * gaps / (2 * WIDTH), 1).cumsum(1)
+        steps = np.minimum(self._root[:, None] * origins.gaps() / (2 * WIDTH), 1).cumsum(1)
         kept[:, 1:] = np.diff(np.floor(steps + 1e-9), axis=1, prepend=0) > 0
         case, origin = np.nonzero(kept)
         root, reach = self._root[case], self._radius.max(1)[case]
