@@ -17,6 +17,18 @@ class Verdict(StrEnum):
     FAILED = "failed"
 
 
+MEANINGS = {
+    Verdict.PROVED: "by exact symbolic work, for all values that meet the hypotheses",
+    Verdict.CERTIFIED: "by ball arithmetic, at the stated values",
+    Verdict.TESTED: "held on sampled cases, which is evidence and not proof",
+    Verdict.ERRATUM: "false as printed, by a counterexample; the corrected form has its own verdict",
+    Verdict.CITED: "an outside theorem or a limit argument, taken on trust",
+    Verdict.DEFINITION: "has no truth value; other claims use it",
+    Verdict.UNDECIDED: "neither proved nor refuted; not a pass",
+    Verdict.FAILED: "false, by a counterexample",
+}
+
+
 class Step(NamedTuple):
     """One line of evidence: words, and perhaps a formula as plain text and as LaTeX."""
 

@@ -4,7 +4,7 @@ import csv
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
@@ -73,13 +73,9 @@ class Sweep:
 
     def save(self, path: str | Path) -> None:
         """As CSV or JSON, by the suffix."""
-        write = self.write_json if is_json(path) else self.write_csv
+        write = self.write_json if is_json(path) else partial(write_csv, self.columns)
         with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
             write(file)
-
-    def write_csv(self, file: TextIO) -> None:
-        csv.writer(file, lineterminator="\n").writerow(self.columns)
-        csv.writer(file, lineterminator="\n").writerows(self._rows())
 
     def write_json(self, file: TextIO) -> None:
         content = {
@@ -87,15 +83,23 @@ class Sweep:
             "model": self.model,
             "complete": self.complete,
             "thresholds": [{**line.place, **asdict(line.thresholds)} for line in self.lines if line.thresholds],
-            "rows": [dict(zip(self.columns, row, strict=True)) for row in self._rows()],
+            "rows": [dict(zip(self.columns, row, strict=True)) for row in _rows(self.columns)],
         }
         print(json.dumps(content, allow_nan=False), file=file)
 
-    def _rows(self) -> Iterator[tuple[Any, ...]]:
-        block = 50_000  # Python's floats take four times the room of an array's
-        for start in range(0, len(self), block):
-            parts = (column[start : start + block] for column in self.columns.values())
-            yield from zip(*(np.where(part == part, part, np.array(None)).tolist() for part in parts), strict=True)
+
+def write_csv(columns: Columns, file: TextIO) -> None:
+    writer = csv.writer(file, lineterminator="\n")
+    writer.writerow(columns)
+    writer.writerows(_rows(columns))
+
+
+def _rows(columns: Columns) -> Iterator[tuple[Any, ...]]:
+    """With None for NaN, and a block at a time, since Python's floats take four times the room of an array's."""
+    block = 50_000
+    for start in range(0, max(map(len, columns.values()), default=0), block):
+        parts = (column[start : start + block] for column in columns.values())
+        yield from zip(*(np.where(part == part, part, np.array(None)).tolist() for part in parts), strict=True)
 
 
 def is_json(path: str | Path) -> bool:

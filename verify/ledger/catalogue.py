@@ -1,7 +1,6 @@
 """Finding entries: those that ship with rankone, and those of a user's file."""
 
 import pkgutil
-import re
 import runpy
 import sys
 import traceback
@@ -22,6 +21,7 @@ Target = str | Path | Entry
 """An id, a pattern of ids, a file of claims, or an entry itself."""
 
 _HOMES = ("rankone.derivations", "rankone.verify.experiments", "rankone.verify.laws")
+_PAPERS = ("matrix", "tensor")
 
 
 def select(targets: Sequence[Target]) -> list[Entry]:
@@ -61,27 +61,27 @@ def with_dependencies(entries: Iterable[Entry]) -> list[Entry]:
 @cache
 def shipped() -> Mapping[str, Entry]:
     """Every entry of rankone by its id, in reading order, with each part after its whole."""
-    entries = with_dependencies(entry for _, found in sections() for entry in found)
-    place = {entry.id: index for index, entry in enumerate(entry for _, found in sections() for entry in found)}
-    family_place: dict[str, int] = {}
-    for entry in sorted(entries, key=lambda entry: (entry.id != family(entry.id), place.get(entry.id, len(place)))):
-        family_place.setdefault(family(entry.id), place.get(entry.id, len(place)))
-    books = list(dict.fromkeys(book(identifier) for identifier in [*place, *family_place]))
-
-    def order(entry: Entry) -> tuple[Any, ...]:
-        return books.index(book(entry.id)), family_place[family(entry.id)], _natural(entry.id)
-
-    return {entry.id: entry for entry in sorted(entries, key=order)}
-
-
-@cache
-def sections() -> Sequence[tuple[str, Sequence[Entry]]]:
-    """Each shipped module that has entries: the first line of its docstring, and the entries that it makes."""
     modules = [module for home in _HOMES for module in _modules(import_module(home))]
-    made: dict[str, list[Entry]] = {module.__name__: [] for module in modules}
-    for entry in dict.fromkeys(entry for module in modules for entry in _in_namespace(vars(module))):
-        made.setdefault(entry.module, []).append(entry)
-    return [((sys.modules[name].__doc__ or name).splitlines()[0], found) for name, found in made.items() if found]
+    rank = {module.__name__: index for index, module in enumerate(modules)}
+    written = sorted(
+        with_dependencies(entry for module in modules for entry in _in_namespace(vars(module))),
+        key=lambda entry: (rank[entry.module], entry.serial),
+    )
+    wholes_first = sorted(enumerate(written), key=lambda pair: pair[1].id == family(pair[1].id), reverse=True)
+    place = {family(entry.id): index for index, entry in reversed(wholes_first)}
+    books = list(dict.fromkeys([*_PAPERS, *(book(entry.id) for entry in written)]))
+
+    def order(entry: Entry) -> tuple[int, int, bool, bool]:
+        whole = family(entry.id)
+        return books.index(book(whole)), place[whole], entry.id != whole, entry.id.endswith("/corrected")
+
+    return {entry.id: entry for entry in sorted(written, key=order)}
+
+
+def heading(entry: Entry) -> str:
+    """The section of a shipped entry: the first line of its module's docstring."""
+    text = sys.modules[entry.module].__doc__ if entry.module.startswith(_HOMES) else None
+    return (text or "").partition("\n")[0].rstrip(".")
 
 
 def book(identifier: str) -> str:
@@ -147,7 +147,3 @@ def _matching(pattern: str, known: Mapping[str, Entry]) -> list[Entry]:
             return found
     nearest = get_close_matches(stem, known, n=1)
     raise InputError(f"no claim matches {pattern!r}" + (f"; did you mean {nearest[0]}?" if nearest else ""))
-
-
-def _natural(identifier: str) -> list[Any]:
-    return [int(piece) if piece.isdecimal() else piece for piece in re.split(r"(\d+)", identifier)]

@@ -41,6 +41,11 @@ class Result:
     def __repr__(self) -> str:
         return f"<{self.id}: {self.verdict}>"
 
+    def _repr_html_(self) -> str:
+        from ..report import card
+
+        return card(self)
+
 
 def settle(entry: Entry, outcome: Outcome, seconds: float, results: Mapping[str, Result]) -> Result:
     """The result of `entry`, from its own outcome and the results of what it uses."""
@@ -67,7 +72,7 @@ def settle(entry: Entry, outcome: Outcome, seconds: float, results: Mapping[str,
 class Ledger:
     """The results of a run. Iterating gives those that were asked for; `ledger[id]` also has what they use."""
 
-    def __init__(self, asked: Sequence[Entry], results: Mapping[str, Result], seconds: float) -> None:
+    def __init__(self, asked: Sequence[Entry], results: dict[str, Result], seconds: float) -> None:
         self._asked = [results[entry.id] for entry in asked]
         self.results = results
         self.seconds = seconds
@@ -83,6 +88,17 @@ class Ledger:
 
     def __repr__(self) -> str:
         return f"<Ledger: {self.summary}>"
+
+    def _repr_html_(self) -> str:
+        from ..report import table
+
+        return table(self)
+
+    def html(self) -> str:
+        """The report: one self-contained page."""
+        from ..report import render
+
+        return render(self)
 
     @property
     def passed(self) -> bool:
@@ -100,6 +116,14 @@ class Ledger:
         """All that an entry uses, directly or not."""
         return [self[entry.id] for entry in with_dependencies(self[identifier].entry.used)]
 
+    def users(self, identifier: str) -> list[str]:
+        """The entries of this run that use an entry directly."""
+        return self._users.get(identifier, [])
+
+    @cached_property
+    def _users(self) -> dict[str, list[str]]:
+        return _inverse({name: [used.id for used in result.entry.used] for name, result in self.results.items()})
+
     def rests_on(self, identifier: str) -> list[Result]:
         """What is taken on trust under an entry."""
         return [result for result in self.under(identifier) if result.outcome.verdict is Verdict.CITED]
@@ -115,11 +139,7 @@ class Ledger:
 
     @cached_property
     def _touched(self) -> dict[str, list[str]]:
-        touched: dict[str, list[str]] = {}
-        for result in self:
-            for erratum in self.repaired_by(result.id):
-                touched.setdefault(erratum, []).append(result.id)
-        return touched
+        return _inverse({result.id: self.repaired_by(result.id) for result in self})
 
     def record(self, identifier: str) -> dict[str, Any]:
         """One result as plain data, as `--json` prints it."""
@@ -148,3 +168,11 @@ class Ledger:
 
 def _corrects(identifier: str) -> bool:
     return identifier.endswith("/corrected")
+
+
+def _inverse(edges: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
+    inverse: dict[str, list[str]] = {}
+    for source, targets in edges.items():
+        for target in dict.fromkeys(targets):
+            inverse.setdefault(target, []).append(source)
+    return inverse

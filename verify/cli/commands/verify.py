@@ -1,7 +1,10 @@
+from contextlib import nullcontext
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
+from ....numeric.files import replacing
 from ..options import Jobs, Json, Seed
 from ..output import print_json, progress
 
@@ -16,6 +19,9 @@ def verify(
             show_default=False,
         ),
     ] = None,
+    html: Annotated[
+        Path | None, Option("--html", metavar="FILE", help="Also write a report: one page that works offline.")
+    ] = None,
     large: Annotated[bool, Option("--large", help="Run laws and simulations at large sizes; takes minutes.")] = False,
     timeout: Annotated[
         float | None, Option(metavar="SECONDS", help="Time limit for each claim.  [default: 120; 3600 with --large]")
@@ -28,8 +34,10 @@ def verify(
     from ...ledger import runner
     from ..ledger_text import print_ledger, status_of
 
-    with progress("Checking") as bar:
+    with replacing(html) if html else nullcontext() as page, progress("Checking") as bar:
         ledger = runner.verify(*targets or (), jobs=jobs, large=large, seed=seed, timeout=timeout, progress=bar.reach)
+        if page:
+            page.write_text(ledger.html(), encoding="utf-8")
     if json:
         claims = [ledger.record(result.id) for result in ledger]
         print_json({"passed": ledger.passed, "counts": ledger.counts, "claims": claims})
