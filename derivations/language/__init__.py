@@ -6,6 +6,7 @@ from .binders import D, Inf, Liminf, Limit, Limsup, Sup, substitute
 from .brackets import Bounded, E, Exchangeable, Named, at_signal, n, overlap, site_sum, sites, sorted_sum
 from .channels import Channel, Posterior, scalar_channel, tensor_channel
 from .functions import Family, arbitrary, constant, defined, function
+from .laws import Law
 from .remainders import O, o
 from .scalar import information, mmse, second_moment
 from .statements import (
@@ -43,6 +44,7 @@ __all__ = [
     "Integral",
     "Known",
     "Lambda",
+    "Law",
     "Liminf",
     "Limit",
     "Limsup",

@@ -6,10 +6,7 @@ from typing import Any, Self
 import sympy as sp
 from sympy.logic.boolalg import Boolean
 
-from .variables import Node, Sample, Signal, Variable, X, x
-
-n = sp.Symbol("n", integer=True, positive=True)
-"""The number of sites."""
+from .variables import Node, Sample, Signal, Variable, X, n, x
 
 
 def sites(names: str) -> Any:

@@ -5,6 +5,9 @@ from typing import Any, Self
 import sympy as sp
 from sympy.core.symbol import Str
 
+n = sp.Symbol("n", integer=True, positive=True)
+"""The number of sites."""
+
 
 class Node(sp.Expr):
     """A real quantity that SymPy carries without looking into it."""
@@ -20,6 +23,7 @@ class Node(sp.Expr):
 class Variable(Node):
     """A named array with its subscripts. A subscript is always meant to lie within the array."""
 
+    symmetric = False
     _iterable = False
     __iter__ = None  # or Python would iterate through __getitem__ for ever
 
@@ -28,8 +32,6 @@ class Variable(Node):
         if cls.symmetric:
             subscripts.sort(key=sp.default_sort_key)
         return sp.Expr.__new__(cls, Str(name) if isinstance(name, str) else name, *subscripts)
-
-    symmetric = False
 
     def __getitem__(self, indices: Any) -> Self:
         return type(self)(self.name, *(indices if isinstance(indices, tuple) else (indices,)))
@@ -65,6 +67,11 @@ class Signal(Variable):
     @property
     def letter(self) -> str:
         return self.name.partition("/")[0]
+
+    @property
+    def free_symbols(self) -> set[Any]:
+        # The law of a vector may change with its length, so E[X₁²] is no constant to a limit in n.
+        return super().free_symbols | ({n} if self.indices else set())
 
     @property
     def sample(self) -> "Sample":
