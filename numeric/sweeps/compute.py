@@ -116,13 +116,11 @@ def _solve(task: _Task) -> tuple[Thresholds[float] | None, Columns]:
         return None, _failed(task, task.model)
     model = copy.copy(task.model)  # without its curve, which would otherwise live as long as the sweep
     try:
-        _ = model.float_branches
-    except (AccuracyError, InputError) as error:
-        return None, _failed(task, str(error))
-    try:
         thresholds = model.thresholds()
-    except AccuracyError as error:
-        if task.axis is None:
+    except (AccuracyError, InputError) as error:
+        # If the lowest snr fails for the same cause, it is the model that fails, and every point would in turn.
+        lowest = task.values.max(keepdims=True) if task.axis == "noise" else task.values.min(keepdims=True)
+        if task.axis is None or next(_points(model, task._replace(values=lowest)))["failure"][0] == str(error):
             return None, _failed(task, str(error))
         thresholds = None
     return thresholds, _joined(list(_points(model, task))) if task.axis else _threshold_rows(thresholds)

@@ -71,7 +71,7 @@ def draw_curve(ax: "Axes", line: Line, axis: str, quantity: str, marks: bool = T
         ax.fill_between(x[order], 0, 1, where=columns["phase"][order] == "hard", label="hard phase", **shade)
     for kind in ("information", "amp") if marks and line.thresholds else ():
         if inside := [at for at in _on(axis, getattr(line.thresholds, kind)) if x.min() <= at <= x.max()]:
-            style = _THRESHOLD_STYLES[kind] | {"linestyle": "", "marker": "^" if kind == "amp" else "v"}
+            style: dict[str, Any] = _THRESHOLD_STYLES[kind] | {"linestyle": "", "marker": "^" if kind == "amp" else "v"}
             ax.plot(inside, [0] * len(inside), transform=ax.get_xaxis_transform(), clip_on=False, **style)
     _frame(ax, axis, x, quantity)
 
@@ -165,7 +165,8 @@ def _broken(ax: "Axes", x: Array, y: Array, branch: Any, connect: bool = True, *
     order = np.argsort(x)
     x, y = x[order], y[order]
     cuts = np.flatnonzero(np.diff(branch[order])) + 1
-    ax.plot(np.insert(x, cuts, np.nan), np.insert(y, cuts, np.nan), **{"linewidth": 1.7} | style)
+    style.setdefault("linewidth", 1.7)
+    ax.plot(np.insert(x, cuts, np.nan), np.insert(y, cuts, np.nan), **style)
     if connect:
         ax.vlines((x[cuts - 1] + x[cuts]) / 2, y[cuts - 1], y[cuts], style["color"], ":", linewidth=0.9)
 
