@@ -30,7 +30,7 @@ def as_json(value: Any, digits: int | None = None) -> Any:
     if isinstance(value, list | tuple):
         return [as_json(entry, digits) for entry in value]
     if hasattr(value, "mid_rad_10exp"):
-        return dict(zip(("mid", "rad"), _ball(value, digits or 15), strict=True))
+        return _ball(value)
     return number_text(value, digits or 15) if hasattr(value, "_mpf_") else value
 
 
@@ -40,7 +40,7 @@ def number_text(value: Any, digits: int = FLOAT_DIGITS) -> str:
     if isinstance(value, float):
         return f"{value:.{digits}g}"
     if hasattr(value, "mid_rad_10exp"):
-        return " ± ".join(_ball(value, digits))
+        return " ± ".join(_ball(value).values())
     if hasattr(value, "_mpf_"):
         from mpmath import nstr
 
@@ -84,22 +84,7 @@ def _table(rows: list[list[str]]) -> str:
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
-def _ball(ball: Any, digits: int) -> tuple[str, str]:
-    """A decimal midpoint, and a radius that covers its rounding too."""
-    middle, radius, exponent = map(int, ball.mid_rad_10exp(digits + 3))
-    if (surplus := max(len(str(abs(middle))) - digits - 3, len(str(radius)) - 3)) > 0:
-        middle, dropped = divmod(middle, 10**surplus)
-        radius, exponent = -(-(radius + dropped) // 10**surplus), exponent + surplus
-    return _decimal(middle, exponent), _decimal(radius, exponent)
+def _ball(ball: Any) -> dict[str, str]:
+    from .certified import decimal_ball
 
-
-def _decimal(mantissa: int, exponent: int) -> str:
-    if not mantissa:
-        return "0"
-    sign, figures = "-" * (mantissa < 0), str(abs(mantissa))
-    point = len(figures) + exponent
-    if -4 < point <= 0:
-        return f"{sign}0.{'0' * -point}{figures}"
-    if 0 < point < len(figures):
-        return f"{sign}{figures[:point]}.{figures[point:]}"
-    return f"{sign}{figures[0]}{'.' * (len(figures) > 1)}{figures[1:]}e{point - 1}"
+    return decimal_ball(ball)

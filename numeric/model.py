@@ -20,7 +20,6 @@ from .results import Solution, Thresholds
 
 if TYPE_CHECKING:
     from .float64.branches import Branches
-    from .float64.curve import Curve
 
 MAX_ORDER = 1_000
 MAX_STEPS = 10_000_000
@@ -108,22 +107,18 @@ class Model:
             raise InputError("a latent start belongs to a generative prior")
         return self._float64.state_evolution(self, snrs, first, steps)
 
-    @property
+    @cached_property
     def second_moment(self) -> float:
         """ρ = E X² of the signal."""
-        return self.float_curve.second_moment
+        return float((self.prior if self.activation is None else self._float64.signal(self)).second_moment)
+
+    def float_branches(self, top: float | None = None) -> "Branches":
+        """For the solvers: the curve of fixed points, cut at its folds, as far as the snr `top` or the last fold."""
+        return self._iid_branches if self.activation is None else self._float64.branches(self, top)
 
     @cached_property
-    def float_curve(self) -> "Curve":
-        """For the solvers: the curve of fixed points."""
-        return self._float64.curve(self)
-
-    @cached_property
-    def float_branches(self) -> "Branches":
-        """For the solvers: the curve, cut at its folds."""
-        from .float64.branches import Branches
-
-        return Branches(self.float_curve)
+    def _iid_branches(self) -> "Branches":
+        return self._float64.branches(self)
 
     @property
     def _float64(self) -> ModuleType:

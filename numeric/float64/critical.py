@@ -34,12 +34,12 @@ def critical_point(family: "Family") -> CriticalPoint[float]:
     from scipy.optimize import brentq
 
     @cache
-    def curve(parameter: float) -> Curve:
-        return family.at(exact(parameter, "the parameter")).float_curve
+    def tracing(parameter: float) -> Tracing:
+        return family.at(exact(parameter, "the parameter")).float_branches().tracing
 
     @cache
     def flattest(parameter: float) -> Flattest:
-        return _flattest(curve(parameter))
+        return _flattest(tracing(parameter))
 
     def differ(left: float, right: float) -> bool:
         return (flattest(left).slope < 0) != (flattest(right).slope < 0)
@@ -54,13 +54,13 @@ def critical_point(family: "Family") -> CriticalPoint[float]:
     sides = [flattest(min(max(root * (1 + step), low), high)) for step in (-ACCURACY, ACCURACY)]
     if any(not side.noise < abs(side.slope) < 1e-5 for side in sides) or sides[0].slope * sides[1].slope > 0:
         raise AccuracyError(f"a jump appears near {root:.6g}, but float64 cannot place it as a critical point")
-    return CriticalPoint(root, snr_at(flattest(root).level, curve(root).unit), flattest(root).overlap)
+    return CriticalPoint(root, snr_at(flattest(root).level, tracing(root).curve.unit), flattest(root).overlap)
 
 
-def _flattest(curve: Curve) -> Flattest:
+def _flattest(tracing: Tracing) -> Flattest:
+    curve = tracing.curve
     if curve.uninformed and curve.order > 2:
         return Flattest(-1.0, 0.0, np.nan, np.nan)
-    tracing = Tracing.of(curve)
     slope = tracing.level.derivative
     t, turning = tracing.flattest(everywhere=True), slope.derivative.derivative
     t = t[turning(t) > turning.error[turning.panel(t)]]

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arguments import Array
 from ..results import FixedPoint
+from .branches import Branches
 from .channel import snr_of
 from .chebyshev import EPSILON
 from .curve import Trace
@@ -71,8 +72,8 @@ class IidCurve:
         return t, snr_of(t)
 
 
-def curve(model: "Model") -> IidCurve:
-    return IidCurve(model)
+def branches(model: "Model") -> Branches:
+    return Branches(IidCurve(model))
 
 
 def potential(model: "Model", overlap: Array, snr: Array) -> Array:

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..arguments import Array
-from ..errors import AccuracyError, InputError
+from ..errors import AccuracyError
+from ..priors import Distribution
 from ..results import FixedPoint, Solution, Thresholds
 from .branches import Branches, Piece
 from .chebyshev import EPSILON
@@ -30,9 +31,9 @@ Exact = Callable[[int], Fraction]
 def solve(model: "Model", snr: Array, exact: Exact) -> Solution[Any]:
     def referee(index: int) -> Solution[float]:
         where = f"at snr {float(exact(index))!r}, which is within rounding of a transition"
-        return _second_opinion(lambda: model.solve(exact(index), digits=REFEREE_DIGITS), where)
+        return _second_opinion(model, lambda: model.solve(exact(index), digits=REFEREE_DIGITS), where)
 
-    sweep = Sweep(model.float_branches, snr.ravel(), exact, cache(referee))
+    sweep = Sweep(model.float_branches(float(snr.max(initial=0))), snr.ravel(), exact, cache(referee))
     solution = sweep.solution()
     columns = {name: column for name, column in vars(solution).items() if isinstance(column, np.ndarray)}
     if not snr.ndim:
@@ -44,19 +45,17 @@ def solve(model: "Model", snr: Array, exact: Exact) -> Solution[Any]:
 
 
 def thresholds(model: "Model") -> Thresholds[float]:
-    if model.float_branches.decided:
-        return model.float_branches.thresholds()
-    return _second_opinion(lambda: model.thresholds(digits=REFEREE_DIGITS), "so near a critical point")
+    if (branches := model.float_branches()).decided:
+        return branches.thresholds()
+    return _second_opinion(model, lambda: model.thresholds(digits=REFEREE_DIGITS), "so near a critical point")
 
 
-def _second_opinion(ask: Callable[[], Any], where: str) -> Any:
-    """The answer of the mpmath solvers, as floats."""
-    try:
-        return _floats(ask())
-    except InputError:
-        raise AccuracyError(
-            f"float64 cannot give nine digits {where}, and this model has no reference solver"
-        ) from None
+def _second_opinion(model: "Model", ask: Callable[[], Any], where: str) -> Any:
+    """The answer of the mpmath solvers, as floats, where they are quick."""
+    if isinstance(model.prior, Distribution) or str(model.activation or "linear") != "linear":
+        advice = "" if isinstance(model.prior, Distribution) else ": try --digits"
+        raise AccuracyError(f"float64 cannot give nine digits {where}{advice}")
+    return _floats(ask())
 
 
 def _floats(result: Any) -> Any:
@@ -142,9 +141,12 @@ class Sweep:
             if not piece.uninformed and (chosen := np.flatnonzero((which == number) & (self._snr[index] > 0))).size:
                 t[chosen], shift[chosen] = self._locate(piece, index[chosen])
         points = self._curve.points(t, self._snr[index]) if t.size else FixedPoint(t, t, t, True)
-        # An error that falls like exp(−c·eᵗ) magnifies a shift of t by its own logarithm.
-        left = np.where(points.error > 0, points.error / self._curve.second_moment, 1)
-        return points, shift * np.maximum(1, -np.log(left + 1e-320)) > ACCURACY
+        doubt = shift > ACCURACY
+        # An error that falls like exp(−c·eᵗ) magnifies a shift of t, though at most by its own logarithm.
+        if (suspect := np.flatnonzero(~doubt & (shift > ACCURACY / 1_000) & (points.error > 1e-300))).size:
+            shifted = self._curve.points(t[suspect] + shift[suspect], self._snr[index[suspect]])
+            doubt[suspect] = np.abs(shifted.error / points.error[suspect] - 1) > ACCURACY
+        return points, doubt
 
     def _locate(self, piece: Piece, index: Indices) -> tuple[Array, Array]:
         t = self._branches.locate(piece, self._levels[index])
