@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,12 +34,11 @@ class _Mistake(NamedTuple):
 def diagnose(evidence: Evidence) -> Iterator[tuple[Cause, Any]]:
     """Each cause, with the indices of the wrong values that it accounts for. The last may be nameless."""
     left = evidence.wrong & np.isfinite(evidence.theirs)
-    for mistake in _mistakes(evidence, left) if left.any() else ():
-        if left.any() and _fits(evidence, mistake, left):
-            suspects = np.flatnonzero(left)
-            explained = suspects[_predicts(evidence, mistake, suspects)]
-            left[explained] = False
-            yield mistake.cause, explained
+    if mistake := _likeliest(evidence, left):
+        suspects = np.flatnonzero(left)
+        explained = suspects[_predicts(evidence, mistake, suspects)]
+        left[explained] = False
+        yield mistake.cause, explained
     for pattern in (_slow_convergence, _cancellation, _lost_tail):
         if left.any():
             cause, shown = pattern(evidence, left)
@@ -139,22 +139,30 @@ def _predicts(evidence: Evidence, mistake: _Mistake, indices: Any) -> Any:
     return closer & (gap <= 0.01 * np.abs(predicted) + floor)
 
 
-def _fits(evidence: Evidence, mistake: _Mistake, left: Any) -> bool:
-    """The mistake predicts most wrong values, and would not have spoilt the right ones."""
-    question = evidence.question
-    with np.errstate(all="ignore"):
-        telling = left & (np.abs(evidence.theirs - evidence.truth.value) > _ROUNDING * question.scale)
-    suspects, right = _spread(telling), _spread(~evidence.wrong)
-    try:
-        if not len(suspects) or _predicts(evidence, mistake, suspects).mean() < (0.6 if mistake.everywhere else 0.2):
-            return False
-        if not len(right):
-            return True
-        gap = np.abs(mistake.values(evidence.snr[right]) - evidence.theirs[right]) - evidence.slack[right]
-    except AccuracyError:  # a guess may lead to an snr that we cannot solve
-        return False
-    spoilt = gap > 10 * question.rtol * (evidence.truth.value[right] + (evidence.truth.value[right] == 0))
-    return not mistake.everywhere or spoilt.sum() <= 0.2 * (len(right) + len(suspects))
+def _spoils(evidence: Evidence, mistake: _Mistake, indices: Any) -> Any:
+    """Where the mistake would have made a right value wrong."""
+    question, truth = evidence.question, evidence.truth.value[indices]
+    gap = np.abs(mistake.values(evidence.snr[indices]) - evidence.theirs[indices]) - evidence.slack[indices]
+    return gap > 10 * question.rtol * np.where(truth == 0, question.scale, truth) + question.atol
+
+
+def _likeliest(evidence: Evidence, wrong: Any) -> _Mistake | None:
+    """The mistake that predicts the most wrong values, if it predicts enough of them and spares the right ones."""
+    # Any guess would fit errors of the size of rounding.
+    suspects = _spread(wrong & (_absolute_error(evidence) > _ROUNDING * evidence.question.scale))
+    right = _spread(~evidence.wrong)
+    best, best_share = None, 0.0
+    for mistake in _mistakes(evidence, wrong) if len(suspects) else ():
+        with suppress(AccuracyError):  # a guess may lead to an snr that we cannot solve
+            share = _predicts(evidence, mistake, suspects).mean()
+            if share <= best_share or share < (0.6 if mistake.everywhere else 0.1):
+                continue
+            spoilt = _spoils(evidence, mistake, right).sum() if len(right) else 0
+            if not mistake.everywhere or spoilt <= 0.2 * (len(right) + len(suspects)):
+                best, best_share = mistake, share
+        if best_share > 0.95:
+            break
+    return best
 
 
 def _absolute_error(evidence: Evidence) -> Array:
@@ -174,7 +182,9 @@ def _slow_convergence(evidence: Evidence, left: Any) -> tuple[Cause, Any]:
         around = [run for run in runs(left) if close[run].any()]
         span = np.concatenate([np.arange(run.start, run.stop) for run in around])
         faded = (error[span] < error[peak] / 30) & (distance[span] > distance[peak])
-        if faded.any() and error[span].max() <= 2 * error[peak]:
+        # A few points cannot show a fading; then it is enough that no right value parts them from the threshold.
+        touching = len(span) <= 3 and span[0] <= np.searchsorted(snr, mark) <= span[-1] + 1 and close[span].all()
+        if (faded.any() or (touching and len(snr) > 2 * len(span))) and error[span].max() <= 2 * error[peak]:
             shown[span] = True
             near.append((distance[peak], mark))
     text = (

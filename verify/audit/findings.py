@@ -79,12 +79,12 @@ def _errors(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _simplest_first(evidence: Evidence, indices: Any) -> list[int]:
-    """By the digits that it takes to type the input, then by its distance from 1."""
+    """By the digits that it takes to type the input, then by its distance from 1. A threshold itself comes last."""
     inputs = evidence.snr if evidence.noise is None else evidence.noise
 
-    def complexity(index: int) -> tuple[int, float]:
+    def complexity(index: int) -> tuple[bool, int, float]:
         typed = np.format_float_scientific(inputs[index], trim="-").partition("e")[0]
-        return len(typed), abs(math.log(inputs[index] or 1e-300))
+        return evidence.snr[index] in evidence.question.transitions, len(typed), abs(math.log(inputs[index] or 1e-300))
 
     return sorted(indices[:: len(indices) // _CANDIDATES + 1].tolist(), key=complexity)
 

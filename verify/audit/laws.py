@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from hypothesis import assume
 from hypothesis.strategies import just
 
 from ...numeric import Model, Prior
@@ -15,6 +14,10 @@ from .findings import error_at
 from .probing import delicate
 from .report import Finding
 from .trial import Trial
+
+
+class _NoValue(Exception):
+    """The law asked for an snr that is out of range, or at which the function gives no number."""
 
 
 class _StandIn:
@@ -38,7 +41,8 @@ class _StandIn:
     def _theirs(self, snr: Any) -> Any:
         inputs, points = np.ravel(snr).tolist(), self._trial.points
         self._trial.probe(inputs)
-        assume(all(value in points and not points[value].answer.trouble for value in inputs))
+        if any(value not in points or points[value].answer.trouble for value in inputs):
+            raise _NoValue
         self.calls += [(self._trial, value) for value in inputs]
         return np.reshape([points[value].answer.value for value in inputs], np.shape(snr))[()]
 
@@ -66,14 +70,17 @@ def _breach(law: Law, trial: Trial, cases: int, seed: int) -> Finding | None:
 
     def error(_: None, *others: Any) -> float:
         stand_in = _StandIn(trial, [])
-        size = law(stand_in, *others)
+        try:
+            size = law(stand_in, *others)
+        except _NoValue:
+            return 0.0
         where, snr = culprits[others] = max(stand_in.calls, key=lambda call: call[0].error(call[1]))
         return size if where.fails(snr) else 0.0
 
     first, *names = law.sources
     sources = {**law.sources, first: just(None), "snr": delicate(trial)}
     misses = replace(law, error=error, sources=sources, tolerance=trial.question.rtol).survey(cases, seed).misses
-    if not misses or misses[0].raised:
+    if not misses or misses[0].raised:  # our own solvers failed the law, which says nothing of the function
         return None
     case, size, _ = misses[0]
     where, snr = culprits[tuple(case[name] for name in names)]

@@ -1,6 +1,7 @@
 """Where to call a function in order to catch it out."""
 
 import math
+from decimal import ROUND_CEILING, Context
 from itertools import pairwise
 
 import numpy as np
@@ -14,7 +15,7 @@ from .trial import Trial
 
 _FILL_SECONDS = 2.0
 _FILL_LEVELS = 10
-_EDGES = 8
+_STRETCHES = 4
 _HALVINGS = 12
 
 
@@ -75,7 +76,7 @@ def outline(trial: Trial) -> None:
     """Find where the longest stretches of failure begin and end, and the simplest snr in each."""
     snr = sorted(trial.points)
     stretches = runs(np.array([trial.fails(value) for value in snr]))
-    for run in sorted(stretches, key=lambda run: run.start - run.stop)[: _EDGES // 2]:
+    for run in sorted(stretches, key=lambda run: run.start - run.stop)[:_STRETCHES]:
         first, last = snr[run.start], snr[run.stop - 1]
         if run.start:
             first = _edge(trial, snr[run.start - 1], first)
@@ -86,7 +87,7 @@ def outline(trial: Trial) -> None:
 
 def _edge(trial: Trial, good: float, bad: float) -> float:
     for _ in range(_HALVINGS):
-        if abs(good - bad) <= max(1e-3, _closest(trial)) * bad or trial.stopped(bad):
+        if abs(good - bad) <= 1e-3 * bad or trial.stopped(bad):
             break
         middle = _shortest(*sorted((0.6 * good + 0.4 * bad, 0.4 * good + 0.6 * bad)))
         good, bad = (good, middle) if trial.fails(middle) else (middle, bad)
@@ -94,9 +95,9 @@ def _edge(trial: Trial, good: float, bad: float) -> float:
 
 
 def _shortest(low: float, high: float) -> float:
-    """A number between the two with as few digits as any."""
-    rounded = (float(f"{(low + high) / 2:.{digits}g}") for digits in range(1, 18))
-    return next(number for number in rounded if low <= number <= high)
+    """The first number between the two that has as few digits as any."""
+    rounded = (float(Context(digits, ROUND_CEILING).create_decimal(repr(low))) for digits in range(1, 18))
+    return next(number for number in rounded if number <= high)
 
 
 def _closest(trial: Trial) -> float:

@@ -18,6 +18,9 @@ MIN_RTOL = 1e-14
 ULPS = 4
 """An error that moving the snr by so many units in the last place explains is no error."""
 
+_AT_A_JUMP = 1e-12
+"""No float64 program knows a threshold much better, so this near to one either branch is right."""
+
 _DEEPEST_TAIL = 1e-30
 """The default range ends where the error of estimation has fallen by this factor."""
 
@@ -114,6 +117,8 @@ class Question:
         truth = Truth(value, value.copy(), value.copy())
         if (off := self.wrong(theirs, truth)).any():
             reach = (spread + ULPS * np.spacing(snr))[off]
+            for mark in self.transitions:
+                reach += np.where(np.abs(snr[off] - mark) <= _AT_A_JUMP * mark, 2 * _AT_A_JUMP * mark, 0)
             ends = [value[off], self.values(np.maximum(snr[off] - reach, 0)), self.values(snr[off] + reach)]
             truth.least[off], truth.greatest[off] = np.min(ends, axis=0), np.max(ends, axis=0)
         return truth

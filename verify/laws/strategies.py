@@ -156,5 +156,9 @@ def snrs_near(draw: DrawFn, model: Model, closest: float = 1e-10) -> float:
         return float(f"{natural_snr(model) * _decimal(draw, 1e-6, 1e6):.3g}")
     index = _pick(draw, range(len(marks)))
     if place == "between" and index:
-        return marks[index - 1] + (marks[index] - marks[index - 1]) * _pick(draw, range(1, 16)) / 16
-    return marks[index] * (1 + _pick(draw, (1, -1)) * _decimal(draw, closest, 0.5, (1,)))
+        gap = 1 - marks[index - 1] / marks[index]
+        offset, precision = -gap * _pick(draw, range(1, 16)) / 16, gap / 16
+    else:
+        precision = _decimal(draw, closest, 0.5, (1,))
+        offset = _pick(draw, (1, -1)) * precision
+    return float(f"{marks[index] * (1 + offset):.{2 - math.floor(math.log10(precision))}g}")
