@@ -2,5 +2,6 @@
 
 from .balls import decimal_ball
 from .scalar import channel
+from .solver import solve, thresholds
 
-__all__ = ["channel", "decimal_ball"]
+__all__ = ["channel", "decimal_ball", "solve", "thresholds"]

@@ -76,6 +76,10 @@ class Law:
     def discrete(self) -> bool:
         return all(variance == 0 for _, _, variance in self.rows)
 
+    @property
+    def exact(self) -> bool:
+        return not isinstance(self.second_moment, arb)
+
     def least_overlap(self, snr: arb) -> arb:
         """That of the best linear estimate, which the posterior mean cannot fall below."""
         return self.squared_mean + snr * self.variance * self.variance / (1 + snr * self.variance)

@@ -2,14 +2,16 @@
 
 from fractions import Fraction
 from itertools import pairwise
+from typing import Any
 
-from flint import arb
+from flint import arb, arb_poly
 
 from ..priors import Prior
 from ..results import Channel
 from .balls import magnitude, precision, rational, to_digits
 from .integrands import CONFUSION, OVERLAP
 from .law import Law, Part, total
+from .origin import TERMS, overlap_polynomial
 from .quadrature import Disc, integrate
 
 MAX_EXPONENT_BITS = 4_000
@@ -25,6 +27,8 @@ def values(law: Law, snr: arb, bits: int, tiny_mmse: bool = True) -> Channel[arb
     """To about `bits` bits. Without `tiny_mmse`, an mmse far below 1/snr is only shown to be negligible."""
     if snr == 0 or law.variance == 0:
         return Channel(arb(0), arb(law.variance), arb(law.squared_mean))
+    if near_zero := _from_expansion(law, arb(snr), bits):
+        return near_zero
     parts = law.parts()
     overlap, entropy = law.least_overlap(arb(snr)), _entropy(parts)
     information = entropy.min(arb(snr * law.variance))
@@ -41,7 +45,7 @@ def values(law: Law, snr: arb, bits: int, tiny_mmse: bool = True) -> Channel[arb
         return Channel(known, mmse, law.second_moment - mmse)
 
 
-def slopes(law: Law, snr: arb, bits: int, disc: Disc | None = None) -> list[arb]:
+def slopes(law: Law, snr: arb, bits: int, disc: Disc | None = None) -> list[Any]:
     """q, q′ and q″, to about `bits` bits of q, q/snr and q/snr². With a disc they are polynomials; see `integrate`."""
     overlap = law.least_overlap(snr).lower()
     with precision(bits + magnitude(law.second_moment / overlap) + exponent_bits(law, snr) + 30):
@@ -52,6 +56,16 @@ def exponent_bits(law: Law, snr: arb) -> int:
     """The bits that are lost in an exponent such as snr·(x − a)²/2."""
     farthest = max(arb(value).abs_upper() for value, _, _ in law.rows)
     return min(magnitude(snr * law.scale * farthest**2), MAX_EXPONENT_BITS)
+
+
+def _from_expansion(law: Law, snr: arb, bits: int) -> Channel[arb] | None:
+    """At an snr so small that a few Taylor terms do, where the integrals would cancel to almost nothing."""
+    if not (law.exact and snr * law.variance < arb(2) ** -(20 + bits // TERMS)):
+        return None
+    overlap = overlap_polynomial(law)
+    mmse = arb_poly([arb(law.variance), *(-coefficient for coefficient in overlap.coeffs()[1:])])
+    found = Channel(mmse.integral()(snr) / 2, mmse(snr), overlap(snr))
+    return found if overlap[TERMS].rad() * snr**TERMS * 2**bits < found.overlap.min(found.mmse) else None
 
 
 def _entropy(parts: list[Part]) -> arb:

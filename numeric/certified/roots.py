@@ -1,0 +1,64 @@
+"""Narrowing a bracket around a root. Guesses steer; only proved signs move the ends."""
+
+from collections.abc import Callable
+
+from flint import arb
+
+from .balls import Undecided, sign
+
+MAX_STEPS = 2_000
+
+
+def root(function: Callable[[arb], arb], low: arb, high: arb, rising: bool, bits: int, guess: arb | None = None) -> arb:
+    """A ball of about `bits` bits around a root of a continuous function, by secant steps in log x.
+
+    The caller has proved that the function has opposite signs next to the exact points `low` ≥ 0 and `high` ≤ ∞, the
+    negative one first if `rising`. If the root between them is unique, it is the one in the ball.
+    """
+    tolerance = arb(2) ** (4 - bits)
+    x = guess.mid() if guess is not None and low < guess.mid() < high else _inside(low, high)
+    last: tuple[arb, arb] | None = None
+    stride, sizes = arb(1), [arb.pos_inf()] * 2
+    for _ in range(MAX_STEPS):
+        value = function(x)
+        if not sign(value):
+            return _surround(function, x, low, high, rising, tolerance)
+        upward = (value < 0) == rising
+        low, high = (x, high) if upward else (low, x)
+        if high < low * (1 + 4 * tolerance):
+            return low.union(high)
+
+        room = (high / low).log().mid() if low > 0 and high.is_finite() else arb.pos_inf()
+        size = min(arb(2) ** -12, room / 2)
+        if last:
+            size = ((x / last[0]).log() * value.mid() / (last[1] - value.mid()) * (1 if upward else -1)).mid()
+            if not (size >= 0 and size < min(room, stride, sizes[-2] / 2)):
+                size, stride = min(room / 2, stride), 2 * stride
+            size = max(size, tolerance)
+            sizes.append(size)
+        last = x, value.mid()
+        x = (x * (size if upward else -size).exp()).mid()
+        if not low < x < high:
+            x = _inside(low, high)
+    raise Undecided("a root could not be narrowed down")
+
+
+def _inside(low: arb, high: arb) -> arb:
+    if not high.is_finite():
+        return 2 * low if low > 0 else arb(1)
+    return (low * high).sqrt().mid() if low > 0 else high / 2
+
+
+def _surround(function: Callable[[arb], arb], x: arb, low: arb, high: arb, rising: bool, size: arb) -> arb:
+    """The sign at x is hidden by the radius of the value: step outward until it shows on both sides."""
+    after = 1 if rising else -1
+    while size < 1:
+        left, right = (x / (1 + size)).mid(), (x * (1 + size)).mid()
+        if left > low and sign(function(left)) == -after:
+            low = left
+        if right < high and sign(function(right)) == after:
+            high = right
+        if left <= low and high <= right:
+            return low.union(high)
+        size *= 256
+    raise Undecided("a root could not be told from the points around it")

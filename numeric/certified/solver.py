@@ -1,0 +1,120 @@
+"""Solutions and thresholds, from the pieces of the curve."""
+
+from fractions import Fraction
+from typing import Any
+
+from flint import arb
+
+from ..model import Model
+from ..phases import Branch, thresholds_of
+from ..results import FixedPoint, Solution, Thresholds
+from .balls import Undecided, less, rational, to_digits
+from .curve import Curve
+from .pieces import End, Piece, label_at, pieces_of, point_at
+from .roots import root
+from .scalar import values
+
+
+def solve(model: Model, snr: Fraction, digits: int) -> Solution[arb]:
+    """Every fixed point, each alone in its ball, and the least of their potentials."""
+    curve = Curve.of(model)
+    up_to_sign = model.prior.symmetric and model.order % 2 == 0
+
+    def compute(bits: int) -> Solution[arb]:
+        points = _fixed_points(curve, rational(snr), bits)
+        reached = best = next(point for point in points if point.stable)
+        for point in points:
+            missing = "which minimum is the least, since the snr cannot be told from a threshold"
+            if point.stable and point is not reached and less(point.potential, best.potential, missing):
+                best = point
+        uninformed = best is points[0] and (curve.centred or not snr) and curve.law.variance != 0
+        return Solution(
+            mutual_information=best.potential,
+            overlap=best.overlap,
+            mmse=curve.tensor_error(best),
+            vector_mmse=best.error,
+            up_to_sign=up_to_sign,
+            amp_overlap=reached.overlap,
+            amp_mmse=curve.tensor_error(reached),
+            phase="impossible" if uninformed else "easy" if best is reached else "hard",
+            fixed_points=tuple(sorted(points, key=lambda point: (point.overlap / point.error).mid())),
+        )
+
+    return to_digits(compute, digits)
+
+
+def _fixed_points(curve: Curve, snr: Any, bits: int) -> list[FixedPoint[arb]]:
+    """By rising label."""
+
+    def origin(stable: bool) -> FixedPoint[arb]:
+        return curve.point(arb(0), values(curve.law, arb(0), bits), snr, stable)
+
+    if not snr:
+        return [origin(True)]
+    pieces = pieces_of(curve, bits, snr)
+    points = [point_at(curve, piece, snr, bits) for piece in pieces if piece.holds(snr)]
+    if not curve.centred:
+        return points
+    if curve.onset is None:
+        return [origin(True), *points]
+    return [origin(pieces[0].rising if snr == curve.onset else snr < curve.onset), *points]
+
+
+def thresholds(model: Model, digits: int) -> Thresholds[arb]:
+    """Every threshold, with the proof that the lists are complete."""
+    curve = Curve.of(model)
+
+    def compute(bits: int) -> Thresholds[arb]:
+        stable = [piece for piece in pieces_of(curve, bits) if piece.stable]
+        if curve.centred:
+            stable.insert(0, Piece(End(arb(0), 0), End(arb(0), curve.onset), rising=True, stable=True))
+        branches = [
+            Branch(None if start.label.is_zero() else start.snr, None if stop.snr is None else arb(stop.snr))
+            for start, stop, _, _ in stable
+        ]
+        return thresholds_of(
+            branches,
+            lambda i, j: _tie(curve, stable[i], stable[j], bits),
+            [arb(1 / curve.law.second_moment**2)] if curve.order == 2 else [],
+            lambda left, right: less(left, right, "the order of two thresholds"),
+        )
+
+    return to_digits(compute, digits)
+
+
+def _tie(curve: Curve, worse: Piece, better: Piece, bits: int) -> arb | None:
+    """The snr at which two stable branches have one potential. Their gap rises with the snr, so its ends decide."""
+    if worse.stop.label.is_zero() and better.start.label.is_zero():
+        return arb(curve.onset)
+    missing = "the order of two folds"
+    first = better.start if less(worse.start.snr, better.start.snr, missing) else worse.start
+    last = worse.stop
+    if last.snr is None or (better.stop.snr is not None and less(better.stop.snr, last.snr, missing)):
+        last = better.stop
+    if last.snr is not None and not less(first.snr, last.snr, missing):
+        return None
+    guesses: dict[bool, arb] = {}
+
+    def point(piece: Piece, snr: Any, end: End | None) -> FixedPoint[arb]:
+        if piece.stop.label.is_zero():
+            u = arb(0)
+        elif end is not None and (end is piece.start or end is piece.stop):
+            u = end.label
+        else:
+            u = guesses[piece is worse] = label_at(curve, piece, snr, bits, guesses.get(piece is worse))
+        return curve.point(u, values(curve.law, u, bits, tiny_mmse=False), snr, True)
+
+    def gap(snr: Any, end: End | None = None) -> arb:
+        low, high = point(worse, snr, end), point(better, snr, end)
+        if not (low.overlap < high.overlap or low.error > high.error):
+            raise Undecided("the order of two branches by their overlaps")
+        return low.potential - high.potential
+
+    missing = "the sign of the gap between two potentials"
+    if less(0, gap(first.snr, first), missing) or (last.snr is not None and less(gap(last.snr, last), 0, missing)):
+        return None
+    low, high = arb(first.snr).upper(), arb.pos_inf() if last.snr is None else arb(last.snr).lower()
+    tie = root(gap, low, high, True, bits)
+    if not low < tie < high:  # or else the sign at an end of the ball would be taken on trust
+        raise Undecided("that a threshold lies apart from a fold")
+    return tie
