@@ -4,18 +4,22 @@ from fractions import Fraction
 from typing import Any
 
 from ..errors import InputError
+from ..family import Family
 from ..model import Model
 from ..priors import Prior
-from ..results import Channel, Solution, Thresholds
-from . import solver
+from ..results import Channel, CriticalPoint, Solution, Thresholds
+from . import critical, solver
 from .channels import channel_of
-from .landscape import Landscape, independent
+from .generative import generative, generative_track, has_closed_form
+from .landscape import Landscape, independent, independent_track
 from .precision import bits_for, exported, private
 from .progress import watching
+from .track import Track
 
-__all__ = ["channel", "solve", "thresholds", "watching"]
+__all__ = ["channel", "critical_point", "solve", "thresholds", "watching"]
 
 MAX_DIGITS = 100
+MAX_ACTIVATION_DIGITS = 30
 
 
 def channel(prior: Prior, snr: Fraction, digits: int) -> Channel[Any]:
@@ -34,7 +38,20 @@ def thresholds(model: Model, digits: int) -> Thresholds[Any]:
         return solver.thresholds(model, _landscape(model, digits), digits)
 
 
+def critical_point(family: Family, digits: int) -> CriticalPoint[Any]:
+    with private():
+        return critical.critical_point(family, lambda model: _landscape(model, digits), _track, digits)
+
+
+def _track(model: Model) -> Track:
+    return independent_track(model) if model.activation is None else generative_track(model)
+
+
 def _landscape(model: Model, digits: int) -> Landscape:
     if digits > MAX_DIGITS:
         raise InputError(f"only the scalar channel goes beyond {MAX_DIGITS} digits")
-    return independent(model)
+    if model.activation is None:
+        return independent(model)
+    if digits > MAX_ACTIVATION_DIGITS and not has_closed_form(model.activation):
+        raise InputError(f"an activation other than linear gives at most {MAX_ACTIVATION_DIGITS} digits")
+    return generative(model)

@@ -25,25 +25,27 @@ class Landscape(NamedTuple):
     """By rising overlap."""
     origin: Callable[[int], State]
     """The state at snr 0."""
-    onset: End | None = None
-    """Where q = 0 loses its stability."""
 
 
-def independent(model: Model) -> Landscape:
-    """The landscape of a signal with i.i.d. entries."""
+def independent_track(model: Model) -> DirectTrack:
     channel = channel_of(model.prior)
 
     def respond(r: Number, bits: int) -> tuple[State, Number]:
         information, mmse, overlap, rate = channel(r, bits)
         return State(information, mmse, overlap), rate
 
-    track = DirectTrack(model.order, respond)
-    origin = cache(lambda bits: respond(mp.zero, bits)[0])
+    return DirectTrack(model.order, respond)
+
+
+def independent(model: Model) -> Landscape:
+    """The landscape of a signal with i.i.d. entries."""
+    track, channel = independent_track(model), channel_of(model.prior)
+    origin = cache(lambda bits: track.respond(mp.zero, bits)[0])
     if not model.prior.variance:
         return Landscape([Constant(None, None, True, origin)], origin)
     pieces, onset = uninformed(origin, model.order, lambda _: number(model.prior.variance) ** 2)
     nodes = survey(track, number(channel.spread), not origin(SURVEY_BITS).overlap)
-    return Landscape(pieces + cut(track, nodes, onset), origin, onset)
+    return Landscape(pieces + cut(track, nodes, onset), origin)
 
 
 def uninformed(

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from ..priors import Mixture
 from .precision import Number, fraction, mp, mpfr, number, size
 from .quadrature import Panel, integrate
-from .scalar import ScalarChannel
+from .scalar import Scalar, ScalarChannel
 
 
 class _Bell(NamedTuple):
@@ -47,6 +47,15 @@ class MixtureChannel(ScalarChannel):
         self.spread = prior.scale * max([(values[-1] - values[0]) ** 2, *squares])
         self.detail = prior.scale * min(squares, default=Fraction(0))
 
+    def entropy(self) -> Number:
+        """H(C)."""
+        return mp.fsum(number(w) * mp.log1p(number((1 - w) / w)) for _, w, _ in self.components)
+
+    def limit(self) -> Scalar:
+        if any(variance for _, _, variance in self.components):
+            return super().limit()
+        return Scalar(self.entropy(), mp.zero, number(self.variance + self.squared_mean), mp.zero)
+
     def integrals(self, snr: Number, bits: int) -> tuple[Number, Number, Number]:
         scale = number(self.scale)
         snr *= scale
@@ -54,8 +63,7 @@ class MixtureChannel(ScalarChannel):
         information = mp.fsum(w * mp.log1p(snr * v) for w, v in rows if v) / 2
         mmse, rate = (mp.fsum(w * (v / (1 + snr * v)) ** power for w, v in rows if v) for power in (1, 2))
         if len(rows) > 1:
-            entropy = mp.fsum(number(w) * mp.log1p(number((1 - w) / w)) for _, w, _ in self.components)
-            lost = 4
+            entropy, lost = self.entropy(), 4
             while True:
                 doubt, between, excess = self._doubt(snr, bits + lost)
                 total = information + entropy - doubt

@@ -92,8 +92,10 @@ class Stretch(Piece):
     def at(self, level: Number, bits: int, rough: bool = False) -> Point:
         gaps = {end: abs(end.above(level, 8 * mp.prec)) for end in (self.low, self.high) if end}
         lost = max(size(1 / min(gaps.values(), default=mp.one)) - 4, 0)
+        to_fold = min((gap for end, gap in gaps.items() if end.fold), default=mp.one)
         with mp.workprec(mp.prec + lost):
-            return self._search(level, gaps, bits + lost, (bits // 2 + 4 if rough else bits) + lost // 2)
+            root_bits = (bits // 2 + 4 if rough else bits) + max(size(1 / to_fold) - 4, 0) // 2
+            return self._search(level, gaps, bits + lost, root_bits)
 
     def _search(self, level: Number, gaps: dict[End, Number], bits: int, root_bits: int) -> Point:
         sign = mp.sign(self.nodes[0].slope)
@@ -113,6 +115,9 @@ class Stretch(Piece):
             share = mp.sqrt(share)
         elif after and next_ is after[0] and self.last and self.last.fold:
             share = 1 - mp.sqrt((next_.level - level) / (next_.level - base.level))
+        elif not self.first and (onset := self.low if sign > 0 else self.high):
+            here, lower, upper = (mp.log(abs(x - onset.at(bits).level)) for x in (level, base.level, next_.level))
+            share = (here - lower) / (upper - lower)
         start, near = share * length, base
         if self.latest and 4 * abs(level - self.latest.level) < min([abs(next_.level - base.level), *gaps.values()]):
             near = self.latest

@@ -46,7 +46,7 @@ def bits_for(digits: int) -> int:
 
 def size(value: Any) -> int:
     """About log₂ of a positive fraction or number, and 0 below 1: the bits that it costs as a condition number."""
-    return max(0, int(mp.mag(number(value)))) if value else 0
+    return int(min(max(0, mp.mag(number(value))), 2**62))
 
 
 def number(value: Any) -> Number:
@@ -62,17 +62,17 @@ def fraction(value: Number) -> Fraction:
     return (-1) ** sign * int(mantissa) * Fraction(2) ** int(exponent)
 
 
-def settled(compute: Callable[[int], T], digits: int) -> T:
+def settled(compute: Callable[[int], T], digits: int, lost: int = 0) -> T:
     """`compute(bits)` at rising precision, until two rounds agree on every number to more than `digits` digits.
 
     Each round has its own quadrature and its own Newton steps, so what either loses to conditioning shows in the
-    comparison. The first rounds are cheap and only bring the iterations close.
+    comparison. The first rounds are cheap and only bring the iterations close. Bits known to be `lost` are added.
     """
     wanted = bits_for(digits)
 
     def run(bits: int) -> T:
-        with mp.workprec(bits + SPARE_BITS):
-            return compute(bits)
+        with mp.workprec(bits + lost + SPARE_BITS):
+            return compute(bits + lost)
 
     bits = FIRST_BITS
     while 1.5 * bits < wanted:
@@ -86,7 +86,7 @@ def settled(compute: Callable[[int], T], digits: int) -> T:
         missing = wanted - _agreement(rough, fine)
         if missing <= 0:
             return exported(fine, digits)
-        rough, step = fine, CHECK_BITS + (missing if missing < wanted else bits) * (step == CHECK_BITS)
+        rough, step = fine, bits if missing >= wanted else CHECK_BITS + missing * (step == CHECK_BITS)
     raise AccuracyError(f"the result did not settle to {digits} digits, even at {bits} bits")
 
 

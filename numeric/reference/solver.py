@@ -11,13 +11,14 @@ from ..phases import Branch, thresholds_of
 from ..results import FixedPoint, Solution, Thresholds
 from .landscape import Landscape
 from .pieces import End, Piece
-from .precision import FIRST_BITS, Number, bits_for, mp, settled, size
+from .precision import FIRST_BITS, SPARE_BITS, Number, bits_for, mp, settled, size
 from .roots import Root
 from .track import Point, State
 
 COINCIDENT_BITS = 400
 """Two ends whose levels share this many bits are at one snr."""
 MAX_DOUBLINGS = 60
+MAX_LOST_BITS = 400
 
 
 def solve(model: Model, landscape: Landscape, snr: Fraction, digits: int) -> Solution[Any]:
@@ -28,16 +29,39 @@ def solve(model: Model, landscape: Landscape, snr: Fraction, digits: int) -> Sol
     with mp.workprec(16 * most_bits):
         level = mp.log(snr.numerator) - mp.log(snr.denominator)
     present = _present(landscape.pieces, level, most_bits)
+    candidates = [index for index, (_, _, attracts) in enumerate(present) if attracts]
+    best = candidates[0]
+    for index in candidates[1:]:
+        if _is_lower(present[index][0], present[best][0], level, model.order, most_bits):
+            best = index
 
     def compute(bits: int) -> Solution[Any]:
-        points = [(locate(bits), stable, attracts) for locate, stable, attracts in present]
-        if any(stable and point.state.latent_gain >= 1 for point, stable, _ in points):
+        points = [(locate(bits), stable) for locate, stable, _ in present]
+        if any(stable and point.state.latent_gain > 1 + 2**-20 for point, stable in points):
             raise AccuracyError("a branch of the latent problem begins beyond the reach of the references")
-        fixed = [_fixed_point(p.state, _potential(p, level, model.order), stable) for p, stable, _ in points]
-        candidates = [point for point, (_, _, attracts) in zip(fixed, points, strict=True) if attracts]
-        return _solution(model, fixed, min(candidates, key=lambda point: point.potential), candidates[0])
+        fixed = [_fixed_point(point.state, _potential(point, level, model.order), stable) for point, stable in points]
+        return _solution(model, fixed, fixed[best], fixed[candidates[0]])
 
-    return settled(compute, digits)
+    # An error of exp(−x) needs the digits of x on top of its own.
+    points = [locate(FIRST_BITS) for locate, _, _ in present]
+    lost = max((size(abs(mp.log(point.state.error))) for point in points if point.place), default=0)
+    if lost > MAX_LOST_BITS:
+        raise AccuracyError("the error of the best estimate is too small for its digits to be found")
+    return settled(compute, digits, max(lost - 6, 0))
+
+
+def _is_lower(
+    first: Callable[[int], Point], second: Callable[[int], Point], level: Number, order: int, most_bits: int
+) -> bool:
+    """Whether the first fixed point has the lower potential, with as many bits as it takes to tell."""
+    bits = FIRST_BITS
+    while bits < 8 * most_bits:
+        with mp.workprec(bits + SPARE_BITS):
+            one, other = (_potential(locate(bits), level, order) for locate in (first, second))
+            if abs(one - other) > mp.ldexp(other, 12 - bits):
+                return one < other
+        bits = 3 * bits // 2
+    raise AccuracyError("two fixed points have one potential, to all the digits tried")
 
 
 def thresholds(model: Model, landscape: Landscape, digits: int) -> Thresholds[Any]:
@@ -52,7 +76,9 @@ def thresholds(model: Model, landscape: Landscape, digits: int) -> Thresholds[An
             level = tie(i, j)
             return level and mp.exp(level(bits))
 
-        branches = [Branch(snr(piece.low) if piece.low and piece.low.fold else None, snr(piece.high)) for piece in stable]
+        branches = [
+            Branch(snr(piece.low) if piece.low and piece.low.fold else None, snr(piece.high)) for piece in stable
+        ]
         return thresholds_of(branches, tied, _spectral(model, landscape, bits))
 
     return settled(compute, digits)
@@ -174,7 +200,7 @@ def _at_zero(model: Model, origin: State) -> Solution[Any]:
 def _solution(
     model: Model, points: list[FixedPoint[Any]], best: FixedPoint[Any], amp: FixedPoint[Any], blind: bool = False
 ) -> Solution[Any]:
-    impossible = best.error and (blind or not best.overlap) and amp is best
+    impossible = best.error and (blind or not best.overlap)
     return Solution(
         mutual_information=best.potential,
         overlap=best.overlap,

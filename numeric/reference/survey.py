@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from ..errors import AccuracyError
-from .precision import SPARE_BITS, Number, mp
+from .precision import SPARE_BITS, Number, mp, size
 from .roots import vertex
 from .track import Point, Track
 
@@ -80,7 +80,7 @@ def _dip(track: Track, base: Point, points: list[Point]) -> Point | None:
 
 def _with_sure_slope(track: Track, base: Point, distance: Number) -> Point:
     """The slope is a difference of two terms near 1, and it vanishes at a fold and towards an onset."""
-    node = track.along(base, distance, SURVEY_BITS)
+    node = track.along(base, distance, max(SURVEY_BITS, size(1 / base.slope) + 12))
     while abs(node.slope) < mp.ldexp(1, 10 - node.bits):
         if node.bits > MAX_BITS:
             raise AccuracyError("the curve of fixed points is too flat to tell whether it rises")

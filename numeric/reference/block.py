@@ -1,0 +1,132 @@
+"""The integral over Y, for a block of values of V whose laws of X share their nodes.
+
+The posterior moments at every (V, Y) are then one matrix product. Y runs over a lattice, on which the trapezoid rule
+converges geometrically; its step is halved until the sums show that they have converged.
+"""
+
+import math
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..errors import AccuracyError
+from .arrays import Array, Floats
+
+MAX_CELLS = 4_000_000
+
+
+class Block(NamedTuple):
+    """With ξ and `offsets` in units of σ from a common centre, U is ξ − offset."""
+
+    offsets: Array
+    weights: Array
+    """Of the values of V."""
+    nodes: Array
+    """ξ, ascending."""
+    widths: Array
+    values: Array
+    """φ at the nodes, less a common value."""
+
+
+class _Tile(NamedTuple):
+    """A stretch of Y, with the values of V and the atoms of √r·X that reach it."""
+
+    left: float
+    right: float
+    rows: Array
+    signals: Array
+    table: Any
+
+
+class Budget:
+    """The work of one evaluation, which is refused before it is done if it is too much."""
+
+    def __init__(self) -> None:
+        self.cells = 0.0
+
+    def spend(self, cells: float) -> None:
+        self.cells += cells
+        if self.cells > MAX_CELLS:
+            raise AccuracyError("at this snr the integrals of the activation are too sharp for the references")
+
+
+class Posterior:
+    def __init__(self, block: Block, numbers: Floats, budget: Budget) -> None:
+        self.numbers, self.budget, self.weights = numbers, budget, block.weights
+        budget.spend(len(block.offsets) * len(block.nodes) / 2)
+        gaps = block.nodes - block.offsets[:, None]
+        law = block.widths * np.exp(gaps * gaps * -0.5)
+        law = law / law.sum(axis=1)[:, None]
+        first = law * block.nodes
+        starts = np.flatnonzero(np.r_[True, block.values[1:] != block.values[:-1]])  # a flat piece is one atom
+        law, first, second = (np.add.reduceat(table, starts, axis=1) for table in (law, first, first * block.nodes))
+        self.values = block.values[starts]
+        weighted = law * self.values
+        self.tables = np.array([law, first, second, weighted, first * self.values, weighted * self.values])
+        # The rule's own moments, not 0 and 1, are what the posterior's return to at r = 0.
+        self.mean, square, self.mean_value = (self.tables[row].sum(axis=1) for row in (1, 2, 3))
+        self.variance = square - self.mean * self.mean
+        self.mass = law.astype(float) * block.weights.astype(float)[:, None]
+
+    def sums(self, root: Any, nats: float, tolerance: float, checked: list[int]) -> Array:
+        """I, E Var X, the gain in E ⟨X⟩², E ⟨U⟩², E (Var X)², E Cov(X, U)² and E (Var U − 1)², at √r = `root`.
+
+        Those of the first four that are `checked` reach a relative `tolerance`, or the level of rounding.
+        """
+        tiles = self._tiles(root * self.values, nats)
+        extent = np.ptp(self.values.astype(float))
+        signal = min(float(root) * extent, 1) or 1
+        rounding = 2.0 ** (8 - self.numbers.precision) * np.array([1, extent**2, signal * extent**2, signal])
+        step = math.floor(256 * math.pi * math.sqrt(2 / (nats + 6))) / 256  # enough for a single Gaussian
+        parts = self._lattice(tiles, step, 0, nats)
+        coarse, middle, fine = 4 * parts[0], 2 * (parts[0] + parts[2]), parts.sum(axis=0)
+        while True:
+            total, before, change = (
+                np.abs(sums[:4].astype(float)) + 1e-300 for sums in (fine, coarse - fine, middle - fine)
+            )
+            # With an error of δ·exp(−c/step), the last two changes foretell the next. δ is at most the total.
+            error = change * np.minimum(np.maximum(change / before, np.sqrt(change / total)), 1) ** 2
+            if np.all(((error < tolerance * total) | (change < rounding))[checked]):
+                return fine
+            coarse, middle, fine = middle, fine, (fine + self._lattice(tiles, step, 0.5, nats).sum(axis=0)) / 2
+            step /= 2
+
+    def _tiles(self, signals: Array, nats: float) -> list[_Tile]:
+        places, reach = signals.astype(float), math.sqrt(2 * nats)
+        low, high = places.min() - reach, places.max() + reach
+        count = math.ceil((high - low) / (4 * reach))
+        self.budget.spend(100 * count)
+        tiles = []
+        for left, right in pairwise(np.linspace(low, high, count + 1)):
+            near = np.flatnonzero((places > left - reach) & (places < right + reach))
+            rows = np.flatnonzero(self.mass[:, near].sum(axis=1) > math.exp(-nats) * self.mass.sum())
+            if rows.size:
+                self.budget.spend(len(rows) * len(near) / 2)
+                table = self.tables[:, rows][:, :, near].reshape(-1, len(near))
+                tiles.append(_Tile(left, right, rows, signals[near], self.numbers.matrix(table)))
+        return tiles
+
+    def _lattice(self, tiles: list[_Tile], step: float, shift: float, nats: float) -> Array:
+        """The sums over Y = (j + shift)·step, apart for each j modulo 4."""
+        totals = self.numbers.array([0] * 28).reshape(4, 7)
+        least = math.exp(-nats) * self.mass.sum()
+        for left, right, rows, signals, table in tiles:
+            indices = np.arange(math.ceil(left / step - shift), math.ceil(right / step - shift))
+            self.budget.spend(len(indices) * (len(rows) + len(signals) / 4 + len(rows) * len(signals) / 100))
+            gaps = self.numbers.array((step * (indices + shift)).tolist()) - signals[:, None]
+            moments = self.numbers.product(table, np.exp(gaps * gaps * -0.5)).reshape(6, len(rows), -1)
+            counts = moments[0].astype(float) * self.weights[rows, None].astype(float) > least
+            for residue in range(4):
+                row, column = np.nonzero(counts & (indices % 4 == residue))
+                totals[residue] += self._reduce(moments[:, row, column], rows[row])
+        return totals * step
+
+    def _reduce(self, moments: Array, rows: Array) -> Array:
+        density = moments[0]
+        xi, xi_xi, x, xi_x, x_x = moments[1:] / density
+        variance, covariance = x_x - x * x, xi_x - xi * x
+        u, learnt = xi - self.mean[rows], x - self.mean_value[rows]
+        narrowing = xi_xi - xi * xi - self.variance[rows]
+        squares = [value * value for value in (learnt, u, variance, covariance, narrowing)]
+        return np.array([-0.5 - np.log(density), variance, *squares]) @ (density * self.weights[rows])
