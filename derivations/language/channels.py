@@ -1,16 +1,23 @@
 """Gaussian channels, and what their Hamiltonian defines: the posterior, the free entropy, the mutual information."""
 
+from itertools import pairwise
 from typing import Any, Self
 
 import sympy as sp
 
 from .brackets import Bracket, E, LogPartition, Named, at_signal, n, sites, sorted_sum
-from .variables import Noise, Signal, Z, x
+from .variables import Noise, Sample, Signal, Z, x
 
 
 def _slots(order: int) -> list[sp.Dummy]:
     # No substitution for a site can reach these, and equal channels get equal ones.
     return [sp.Dummy(f"i{k}", dummy_index=k, integer=True, positive=True) for k in range(1, order + 1)]
+
+
+def _is_unobserved(expression: Any) -> bool:
+    if isinstance(expression, E) and not expression.fixed:
+        return False
+    return isinstance(expression, Signal | Sample | Noise) or any(map(_is_unobserved, expression.args))
 
 
 class Channel(sp.Basic):
@@ -27,9 +34,11 @@ class Channel(sp.Basic):
             raise ValueError(f"the noise {noise} needs distinct symbols as its indices")
         if feature.has(Signal, Noise, Bracket, LogPartition, E):
             raise ValueError(f"the feature {feature} may hold only the sample and what is known")
+        if _is_unobserved(snr):
+            raise ValueError(f"the snr {snr} must be known")
         renaming = dict(zip(noise.indices, slots, strict=True))
         parts = [part.xreplace(renaming) for part in (snr, feature, noise)]
-        for a, b in zip(slots, slots[1:], strict=False):
+        for a, b in pairwise(slots):
             if any(part.xreplace({a: b, b: a}) != part for part in parts):
                 raise ValueError(f"the snr {snr} and the feature {feature} must be symmetric in their indices")
         return sp.Basic.__new__(cls, *parts, sp.sympify(size if slots else 1, strict=True))

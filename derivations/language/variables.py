@@ -38,7 +38,7 @@ class Variable(Node):
 
     @property
     def name(self) -> str:
-        return str(self.args[0])
+        return self.args[0].name  # pyright: ignore[reportAttributeAccessIssue]
 
     @property
     def indices(self) -> tuple[Any, ...]:

@@ -34,6 +34,7 @@ class Floats:
 
     def __init__(self, resolution: float = 1) -> None:
         self.resolution = resolution
+        self._rules: dict[Any, tuple[np.ndarray, np.ndarray]] = {}
 
     def number(self, numerator: int, denominator: int = 1) -> Any:
         return np.float64(numerator / denominator)
@@ -53,6 +54,13 @@ class Floats:
 
     def gaussian_mean(self, integrand: Callable, directions: Sequence[Any], dimension: int, degree: float) -> Any:
         """The mean of `integrand(noise, arithmetic)`, a polynomial of `degree` across the span of `directions`."""
+        key = (tuple(map(tuple, directions)), dimension, degree)
+        if key not in self._rules:
+            self._rules[key] = self._rule(directions, dimension, degree)
+        noise, weights = self._rules[key]
+        return np.sum(weights * integrand(noise, self))
+
+    def _rule(self, directions: Sequence[Any], dimension: int, degree: float) -> tuple[np.ndarray, np.ndarray]:
         if not np.isfinite(directions).all():
             raise Unevaluable("an snr is negative")
         basis = np.eye(dimension) if math.isinf(degree) else _orthonormal(directions, dimension)
@@ -64,7 +72,7 @@ class Floats:
         across = np.array(list(rule), dtype=float).reshape(len(rule), dimension)
         noise = (across - across @ basis.T @ basis)[:, None, :] + (along @ basis)[None, :, :]
         weights = np.outer(np.array(list(rule.values()), dtype=float), along_weights).ravel()
-        return np.sum(weights * integrand(noise.reshape(len(weights), dimension).T, self))
+        return np.ascontiguousarray(noise.reshape(len(weights), dimension).T), weights
 
 
 def _orthonormal(directions: Sequence[Any], dimension: int) -> np.ndarray:

@@ -33,6 +33,7 @@ from .terms import (
     mapped,
     monomial,
     multiply,
+    site,
     unused,
 )
 from .writing import tidy, written
@@ -103,9 +104,9 @@ def _by_rule(expression: Any, summed: Summed) -> Polynomial:
         case Named():
             return read(expression.body, summed)
         case Variable():
-            return monomial([(_entry(expression), 1)])
+            return monomial([(_entry(expression, summed), 1)])
         case sp.KroneckerDelta():
-            return monomial([(constant(DELTA, *map(label, _subscripts(expression))), 1)])
+            return monomial([(constant(DELTA, *_sites(_subscripts(expression), summed)), 1)])
         case Bracket():
             model = _posterior(expression.model)
             return mapped(
@@ -126,11 +127,15 @@ def _by_rule(expression: Any, summed: Summed) -> Polynomial:
         return _opaque(expression, summed)
 
 
-def _entry(variable: Variable) -> Factor:
+def _sites(indices: Sequence[Any], summed: Any) -> list[Label]:
+    return [site(index, index in summed) for index in indices]
+
+
+def _entry(variable: Variable, summed: Summed) -> Factor:
     array, replica = variable.array, NONE
     if isinstance(array, Signal | Sample):
         array, replica = Sample(array.name), SIGNAL if isinstance(array, Signal) else SAMPLE
-    labels = (NONE if isinstance(array, Known) else OPEN, replica, *map(label, variable.indices))
+    labels = (NONE if isinstance(array, Known) else OPEN, replica, *_sites(variable.indices, summed))
     return Factor(head(Kind.ARRAY, array, symmetric=array.symmetric), labels).renamed({})
 
 
@@ -144,7 +149,7 @@ def _posterior(model: Posterior) -> Posterior:
 
 def _response(channel: Channel) -> tuple[Polynomial, list[Label]]:
     slots = channel.noise.indices
-    return read(sp.sqrt(channel.snr(*slots)) * channel.feature(*slots), frozenset(slots)), [*map(label, slots)]
+    return read(sp.sqrt(channel.snr(*slots)) * channel.feature(*slots), frozenset(slots)), _sites(slots, slots)
 
 
 def _expectation(expression: Expectation, summed: Summed) -> Polynomial:
@@ -237,7 +242,7 @@ def _functions(product: Any, sites: dict[Any, Any] | None = None, symmetric: boo
             # A function of the signal alone is that of a replica, so Nishimori's identity can move it.
             base, replica = base.xreplace({entry: entry.sample for entry in base.atoms(Signal)}), SIGNAL
         slots = tuple(slot for slot in sites if base.has(slot))
-        labels = (OPEN if depends.random else NONE, replica, *(label(sites[slot]) for slot in slots))
+        labels = (OPEN if depends.random else NONE, replica, *(site(sites[slot], summed=True) for slot in slots))
         factor = Factor(head(Kind.FUNCTION, base, slots, symmetric), labels).renamed({})
         result = multiply(result, monomial([(factor, Fraction(power.p, power.q))]))
     return result

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache
-from itertools import permutations
+from itertools import pairwise, permutations
 from math import comb, factorial, prod
 from typing import Any
 
@@ -27,6 +27,7 @@ from .terms import (
     mapped,
     monomial,
     scaled,
+    site,
     unused,
 )
 
@@ -74,7 +75,7 @@ def _through_noise(factors: Factors, noise: Factor) -> Iterator[Polynomial]:
 
 def _through_posteriors(factors: Factors, noise: Factor, response: Response) -> Iterator[Polynomial]:
     """The terms of ∂/∂Z that act on the weight of each replica, on its normalisation, and on ln 𝒵."""
-    fresh = unused(factors + [(noise, 1)])
+    fresh = unused([*factors, (noise, 1)])
 
     def pulled(others: Factors, replica: Label, weight: Any) -> Iterator[Polynomial]:
         for channel in replica.colour.value.channels:
@@ -120,10 +121,9 @@ def sum_over(summand: Polynomial, indices: Sequence[Any], bounds: Any, strict: b
     By Burnside's lemma it is the mean, over the permutations, of the sum over the tuples that each one fixes.
     Taking these with their signs leaves the tuples without repeats.
     """
-    written = [label(index) for index in indices]
-    for a, b in zip(written, written[1:], strict=False):
-        if mapped(summand, lambda factors, swap={a: b, b: a}: monomial(renamed(factors, swap))) != summand:
-            return None
+    written = [site(index, summed=True) for index in indices]
+    if any(_swapped(summand, a, b) != summand for a, b in pairwise(written)):
+        return None
 
     def cycles(length: int) -> Fraction:
         return Fraction(factorial(length - 1) * (-1 if strict else 1) ** (length - 1))
@@ -134,6 +134,10 @@ def sum_over(summand: Polynomial, indices: Sequence[Any], bounds: Any, strict: b
         return add(monomial(product + ties, weight) for weight, ties in _patterns(summed, cycles))
 
     return scaled(mapped(summand, closed), Fraction(1, factorial(len(written))))
+
+
+def _swapped(polynomial: Polynomial, a: Label, b: Label) -> Polynomial:
+    return mapped(polynomial, lambda factors: monomial(renamed(factors, {a: b, b: a})))
 
 
 def _patterns(sites: Sequence[Label], weight: Callable[[int], Fraction]) -> Iterator[tuple[Fraction, Factors]]:

@@ -45,9 +45,14 @@ def head(kind: Kind, value: Any, slots: tuple[Any, ...] = (), symmetric: bool = 
     return made
 
 
-def label(value: Any, number: int = -1) -> Label:
-    """A site as written or, with a number, a dummy: of a range, a posterior, or the arrays that a mean holds fixed."""
+def label(value: Any, number: int) -> Label:
+    """A dummy, whose colour is its range, its posterior, or the arrays that its mean holds fixed."""
     return Label(head(Kind.COLOUR, value), number)
+
+
+def site(index: Any, summed: bool) -> Label:
+    """A subscript as written. One that a sum further out will bind has that sum's range, whatever it is."""
+    return label(index, -2 if summed else -1)
 
 
 NONE = Label("")
@@ -77,17 +82,23 @@ def monomial(factors: Factors, coefficient: Any = 1, within_range: bool = False)
         if factor.head is not DELTA:
             continue
         rest = factors[:place] + factors[place + 1 :]
-        kept, dropped = sorted(factor.labels[2:], key=lambda site: site.number)
+        kept, dropped = sorted(factor.labels[2:], key=lambda index: index.number)
         if kept == dropped:
             return monomial(rest, coefficient, within_range)
         if dropped.number < 0 and (kept.colour.value - dropped.colour.value).is_nonzero:
             return {}
-        subscript = within_range or any(f.head.kind is Kind.ARRAY and kept in f.labels for f, _ in rest)
-        covered = kept.colour == dropped.colour if kept.number >= 0 else subscript and dropped.colour == ALL_SITES
-        if dropped.number >= 0 and covered:
+        if dropped.number >= 0 and _runs_through(dropped, kept, rest, within_range):
             rest.remove((constant(SUM, dropped), 1))
             return monomial(renamed(rest, {dropped: kept}), coefficient, within_range)
     return {collected(components(factors)): Fraction(coefficient)} if coefficient else {}
+
+
+def _runs_through(summed: Label, other: Label, factors: Factors, within_range: bool) -> bool:
+    """Whether the range of a summed site is sure to contain the other site."""
+    if other.number != -1:
+        return other.number >= 0 and other.colour == summed.colour
+    arrays = [{f.head for f, _ in factors if f.head.kind is Kind.ARRAY and one in f.labels} for one in (summed, other)]
+    return summed.colour == ALL_SITES and (within_range or bool(arrays[0] & arrays[1]))
 
 
 def flat(term: Term, start: int = 0) -> Factors:
