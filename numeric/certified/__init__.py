@@ -1,7 +1,8 @@
 """Results as Arb balls that are proved to hold the true values. docs/certificates.md gives the arguments."""
 
 from .balls import decimal_ball
+from .critical import critical_point
 from .scalar import channel
 from .solver import solve, thresholds
 
-__all__ = ["channel", "decimal_ball", "solve", "thresholds"]
+__all__ = ["channel", "critical_point", "decimal_ball", "solve", "thresholds"]

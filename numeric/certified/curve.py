@@ -48,8 +48,11 @@ class Curve:
     @property
     def onset(self) -> Any:
         """The snr at which q = 0 loses its stability, or None."""
-        if not self.centred or self.order > 2:
-            return None
+        return self.instability if self.centred and self.order == 2 else None
+
+    @property
+    def instability(self) -> Any:
+        """The onset, for a law that is known to have one."""
         return 1 / (self.law.variance**2 * (1 + (self.alpha or 0)))
 
     def farthest(self, snr: Any) -> arb:

@@ -10,7 +10,7 @@ from flint import arb
 from ..results import FixedPoint
 from .balls import less, precision
 from .curve import Curve
-from .roots import root
+from .roots import root, signed
 from .scalar import exponent_bits, slopes, values
 from .survey import Survey
 
@@ -60,12 +60,13 @@ def _latent_is_stable(curve: Curve, u: arb, bits: int) -> bool:
     """u²q′ < α. Where that is an equality the snr falls, so it is the same all along a rising piece."""
     if not curve.alpha or u.is_zero():
         return True
-    return less(u * u * slopes(curve.law, u, bits)[1], curve.alpha, "the stability of a branch")
+    excess = signed(lambda u, bits: u * u * slopes(curve.law, u, bits)[1] - curve.alpha, u, bits)
+    return less(excess, 0, "the stability of a branch")
 
 
 @lru_cache(maxsize=256)
 def _fold(curve: Curve, low: arb, high: arb, after: int, bits: int) -> End:
-    u = root(lambda u: curve.rise(u, *slopes(curve.law, u, bits)[:2]), low, high, after > 0, bits)
+    u = root(lambda u, bits: curve.rise(u, *slopes(curve.law, u, bits)[:2]), low, high, after > 0, bits)
     noise = curve.noise(u, values(curve.law, u, bits, tiny_mmse=False))
     return End(u, 1 / noise if less(0, noise, "whether a fold lies at a finite snr") else None)
 
@@ -73,7 +74,7 @@ def _fold(curve: Curve, low: arb, high: arb, after: int, bits: int) -> End:
 def label_at(curve: Curve, piece: Piece, snr: Any, bits: int, guess: arb | None = None) -> arb:
     """That of the fixed point at an snr which the piece is known to hold."""
 
-    def excess(u: arb) -> arb:
+    def excess(u: arb, bits: int) -> arb:
         return u * (1 / arb(snr) - curve.noise(u, values(curve.law, u, bits, tiny_mmse=False)))
 
     guess = curve.farthest(snr) if guess is None else guess

@@ -1,15 +1,30 @@
 """Narrowing a bracket around a root. Guesses steer; only proved signs move the ends."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
 
 from flint import arb
 
-from .balls import Undecided, sign
+from .balls import Undecided, magnitude, sign
 
 MAX_STEPS = 2_000
+ROUGH_BITS = 24
+
+Function = Callable[[Any, int], arb]
+"""Encloses a value, aiming at a number of bits."""
 
 
-def root(function: Callable[[arb], arb], low: arb, high: arb, rising: bool, bits: int, guess: arb | None = None) -> arb:
+def signed(function: Function, x: Any, bits: int, enough: int = ROUGH_BITS) -> arb:
+    """The value with `enough` bits if those show its sign, and else with all `bits`."""
+    if enough < bits:
+        with suppress(Undecided):
+            if sign(value := function(x, enough)):
+                return value
+    return function(x, bits)
+
+
+def root(function: Function, low: arb, high: arb, rising: bool, bits: int, guess: arb | None = None) -> arb:
     """A ball of about `bits` bits around a root of a continuous function, by secant steps in log x.
 
     The caller has proved that the function has opposite signs next to the exact points `low` ≥ 0 and `high` ≤ ∞, the
@@ -20,9 +35,11 @@ def root(function: Callable[[arb], arb], low: arb, high: arb, rising: bool, bits
     last: tuple[arb, arb] | None = None
     stride, sizes = arb(1), [arb.pos_inf()] * 2
     for _ in range(MAX_STEPS):
-        value = function(x)
+        # After steps of sizes a and b the secant is within about a·b of the root, and its next step gains b again.
+        earlier, latest = (magnitude(1 / size) for size in sizes[-2:])
+        value = signed(function, x, bits, ROUGH_BITS + earlier + 2 * latest)
         if not sign(value):
-            return _surround(function, x, low, high, rising, tolerance)
+            return _surround(lambda x: function(x, bits), x, low, high, rising, tolerance)
         upward = (value < 0) == rising
         low, high = (x, high) if upward else (low, x)
         if high < low * (1 + 4 * tolerance):

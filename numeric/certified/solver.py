@@ -1,22 +1,32 @@
 """Solutions and thresholds, from the pieces of the curve."""
 
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from flint import arb
 
+from ..errors import InputError
 from ..model import Model
 from ..phases import Branch, thresholds_of
 from ..results import FixedPoint, Solution, Thresholds
 from .balls import Undecided, less, rational, to_digits
 from .curve import Curve
 from .pieces import End, Piece, label_at, pieces_of, point_at
-from .roots import root
+from .roots import root, signed
 from .scalar import values
+
+MAX_DIGITS = 100
+
+
+def check_digits(digits: int) -> None:
+    if digits > MAX_DIGITS:
+        raise InputError(f"a model is certified to at most {MAX_DIGITS} digits, not {digits}")
 
 
 def solve(model: Model, snr: Fraction, digits: int) -> Solution[arb]:
     """Every fixed point, each alone in its ball, and the least of their potentials."""
+    check_digits(digits)
     curve = Curve.of(model)
     up_to_sign = model.prior.symmetric and model.order % 2 == 0
 
@@ -62,6 +72,7 @@ def _fixed_points(curve: Curve, snr: Any, bits: int) -> list[FixedPoint[arb]]:
 
 def thresholds(model: Model, digits: int) -> Thresholds[arb]:
     """Every threshold, with the proof that the lists are complete."""
+    check_digits(digits)
     curve = Curve.of(model)
 
     def compute(bits: int) -> Thresholds[arb]:
@@ -95,7 +106,7 @@ def _tie(curve: Curve, worse: Piece, better: Piece, bits: int) -> arb | None:
         return None
     guesses: dict[bool, arb] = {}
 
-    def point(piece: Piece, snr: Any, end: End | None) -> FixedPoint[arb]:
+    def point(piece: Piece, snr: Any, bits: int, end: End | None) -> FixedPoint[arb]:
         if piece.stop.label.is_zero():
             u = arb(0)
         elif end is not None and (end is piece.start or end is piece.stop):
@@ -104,14 +115,16 @@ def _tie(curve: Curve, worse: Piece, better: Piece, bits: int) -> arb | None:
             u = guesses[piece is worse] = label_at(curve, piece, snr, bits, guesses.get(piece is worse))
         return curve.point(u, values(curve.law, u, bits, tiny_mmse=False), snr, True)
 
-    def gap(snr: Any, end: End | None = None) -> arb:
-        low, high = point(worse, snr, end), point(better, snr, end)
+    def gap(snr: Any, bits: int, end: End | None = None) -> arb:
+        low, high = point(worse, snr, bits, end), point(better, snr, bits, end)
         if not (low.overlap < high.overlap or low.error > high.error):
             raise Undecided("the order of two branches by their overlaps")
         return low.potential - high.potential
 
-    missing = "the sign of the gap between two potentials"
-    if less(0, gap(first.snr, first), missing) or (last.snr is not None and less(gap(last.snr, last), 0, missing)):
+    def is_negative_at(end: End) -> bool:
+        return less(signed(partial(gap, end=end), end.snr, bits), 0, "the sign of the gap between two potentials")
+
+    if not is_negative_at(first) or (last.snr is not None and is_negative_at(last)):
         return None
     low, high = arb(first.snr).upper(), arb.pos_inf() if last.snr is None else arb(last.snr).lower()
     tie = root(gap, low, high, True, bits)

@@ -17,12 +17,12 @@ from .origin import TERMS, expansion, overlap_polynomial
 from .quadrature import Disc, TooWide
 from .scalar import slopes
 
-FIRST_BITS = 20
+FIRST_BITS = 12
 MAX_BITS = 1_300
 MAX_CELLS = 5_000
 WIDEST_REACH = 0.5
 NARROWEST_REACH = 1e-4
-WIDTH_PER_REACH = 0.4
+WIDTH_PER_REACH = 0.3
 
 Rise = Callable[[arb], tuple[arb, arb]]
 """Encloses `Curve.rise` and its derivative on a ball of labels."""
@@ -149,7 +149,7 @@ class Survey:
         """Where halving no longer helps, a model with more bits."""
         if bits > MAX_BITS:
             raise AccuracyError(
-                f"not certified: whether the curve folds at the scalar snr {float(low):.6g}; this may be a critical point"
+                f"not certified: whether the curve folds at the scalar snr {float(low):.6g}, as at a critical point"
             )
         intervals = []
         with precision(bits + 128):
