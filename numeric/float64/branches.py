@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -33,6 +33,8 @@ class Piece(NamedTuple):
     high: float
     """The least and the greatest level."""
     stable: bool
+    folded: bool = True
+    """If it starts at a finite t, it starts at a fold."""
 
     @property
     def uninformed(self) -> bool:
@@ -72,7 +74,8 @@ class Branches:
 
         stable = [self.pieces[index] for index in self._stable]
         branches = [
-            Branch(p.low if p.start > -INFINITY else None, p.high if p.high < INFINITY else None) for p in stable
+            Branch(p.low if p.folded and p.start > -INFINITY else None, p.high if p.high < INFINITY else None)
+            for p in stable
         ]
         return thresholds_of(branches, tie, [])
 
@@ -83,8 +86,16 @@ class Branches:
 
     def reached(self, levels: Array) -> Indices:
         """The piece on which state evolution stops: the first stable one that has not ended."""
-        ends = np.maximum.accumulate([self.pieces[index].high for index in self._stable])
+        ends = np.maximum.accumulate(self.attracting_until[self._stable])
         return np.array(self._stable)[ends.searchsorted(levels)]
+
+    @property
+    def attracting_until(self) -> Array:
+        """The last level at which each piece is stable. At its very onset q = 0 is not, if an unstable piece meets it."""
+        levels = np.array([piece.high if piece.stable else np.nan for piece in self.pieces])
+        if self.has_onset and not self.pieces[1].stable:
+            levels[0] = np.nextafter(0, -1)
+        return levels
 
     def uncertainty(self, level: float) -> float:
         """That of a threshold's level: the noise of the curve wherever it is near that level."""
@@ -140,13 +151,7 @@ class Branches:
         if lower.uninformed:
             self._reach_zero(upper.start)
 
-        def shortfall(level: float) -> tuple[float, float]:
-            """log(snr ÷ the mean of snr(t) with respect to q^k), whose slope is 1 at the tie."""
-            start, end = (float(self.locate(piece, np.array([level]))[0]) for piece in (lower, upper))
-            start, logs = max(start, self.tracing.ends[0]), self.tracing.log_overlap
-            width = 1 if lower.uninformed else -math.expm1(self.curve.order * (logs.at(start) - logs.at(end)))
-            return -math.log1p(max(self.tracing.excess_area(level, start, end) / width, -1 + 1e-15)), 1.0
-
+        shortfall = partial(self._shortfall, lower, upper)
         # Where one piece folds straight into the other, the order of the potentials is known.
         adjacent = self.pieces.index(upper) - self.pieces.index(lower) == 2
         if not (adjacent and low == upper.low) and shortfall(low)[0] > 0:
@@ -154,6 +159,13 @@ class Branches:
         if not (adjacent and high == lower.high) and high < INFINITY and shortfall(high)[0] < 0:
             return None
         return newton(shortfall, low, min(high, low + MAX_GAP), low + min((high - low) / 3, 0.1))
+
+    def _shortfall(self, lower: Piece, upper: Piece, level: float) -> tuple[float, float]:
+        """log(snr ÷ the mean of snr(t) with respect to q^k), whose slope is 1 at the tie."""
+        start, end = (float(self.locate(piece, np.array([level]))[0]) for piece in (lower, upper))
+        start, logs = max(start, self.tracing.ends[0]), self.tracing.log_overlap
+        width = 1 if lower.uninformed else -math.expm1(self.curve.order * (logs.at(start) - logs.at(end)))
+        return -math.log1p(max(self.tracing.excess_area(level, start, end) / width, -1 + 1e-15)), 1.0
 
     def _reach_zero(self, fold: float) -> None:
         """Trace down to where the area that is left out, about max(snr(t), snr)·q^k, is below rounding."""

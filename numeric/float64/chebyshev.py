@@ -85,6 +85,14 @@ def joined(*parts: Interpolant) -> Interpolant:
     return Interpolant(*(np.concatenate([getattr(part, name) for part in parts], -1).take(order, -1) for name in names))
 
 
+def terms_of(values: Array) -> Array:
+    """The coefficients, along a new first axis, from the values at `NODES` along the last."""
+    centre = values[..., TERMS // 2]
+    terms = np.einsum("ij,...j->i...", _TRANSFORM, values - centre[..., None])
+    terms[0] += centre
+    return terms
+
+
 def fit(function: Function, low: Array, high: Array) -> Interpolant:
     """Halve each interval until the last coefficients are down to the function's noise."""
     parts: list[Interpolant] = []
@@ -97,9 +105,7 @@ def fit(function: Function, low: Array, high: Array) -> Interpolant:
             raise AccuracyError("float64 cannot resolve this problem: try --digits")
         values = values.reshape(*values.shape[:-1], *t.shape)
         noise = (noise + 2 * EPSILON * np.abs(values.reshape(*values.shape[:-2], -1))).reshape(values.shape)
-        centre = values[..., TERMS // 2]
-        terms = np.einsum("ij,...j->i...", _TRANSFORM, values - centre[..., None])
-        terms[0] += centre
+        terms = terms_of(values)
         tail, most = np.abs(terms[-3:]).max(0), noise.max(-1)
         # A wide panel would drown its small values in the rounding of its large ones.
         even = (most <= 1e4 * noise.min(-1)) | (high - low <= 2)

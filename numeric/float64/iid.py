@@ -56,12 +56,7 @@ class IidCurve:
         return FixedPoint(overlap, error, potential, True)
 
     def polynomial(self, overlap: Array, error: Array, snr: Array) -> Array:
-        """snr·(ρ^k + (k − 1)·q^k − k·q^(k−1)·ρ)/(2·k!), which is (ρ − q)² times a sum of positive terms."""
-        k, rho = self.order, self.second_moment
-        terms = np.polyval(np.arange(k - 1, 0, -1), overlap / rho)
-        return times(
-            snr * (error / rho) * (error / rho) * terms, self._prior.second_moment**k / (2 * math.factorial(k))
-        )
+        return polynomial(self.order, self._prior.second_moment, overlap, error, snr)
 
     def scalar_snr(self, overlap: Array, snr: Array) -> tuple[Array, Array]:
         """t and r for the channel that sees snr·q^(k−1)/(k − 1)!."""
@@ -70,6 +65,13 @@ class IidCurve:
             t = np.log(snr) + (k - 1) * np.log(overlap / self.second_moment)
         t = t + log_of(self._scale * self._prior.second_moment ** (k - 1) / math.factorial(k - 1))
         return t, snr_of(t)
+
+
+def polynomial(k: int, second_moment: Fraction, overlap: Array, error: Array, snr: Array) -> Array:
+    """snr·(ρ^k + (k − 1)·q^k − k·q^(k−1)·ρ)/(2·k!), which is (ρ − q)² times a sum of positive terms."""
+    rho = float(second_moment)
+    terms = np.polyval(np.arange(k - 1, 0, -1), overlap / rho)
+    return times(snr * (error / rho) * (error / rho) * terms, second_moment**k / (2 * math.factorial(k)))
 
 
 def branches(model: "Model") -> Branches:
