@@ -43,6 +43,13 @@ def snr_exact(value: Any, name: str = "snr") -> Fraction:
     return number
 
 
+def broadcast(first: Array, snr: Array, name: str) -> tuple[Array, ...]:
+    try:
+        return np.broadcast_arrays(first, snr)
+    except ValueError:
+        raise InputError(f"{name} has the shape {first.shape} and the snr {snr.shape}, which do not match") from None
+
+
 def snr_array(value: Any, name: str = "snr") -> Array:
     """One number or many as floats, none of them negative, NaN or infinite."""
     if isinstance(value, float) and 0 <= value <= LARGEST:

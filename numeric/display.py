@@ -1,5 +1,6 @@
 """Results as text and as JSON, in whichever arithmetic they come."""
 
+import math
 from dataclasses import fields, is_dataclass
 from html import escape
 from typing import Any
@@ -24,13 +25,18 @@ class Shown:
 
 
 def as_json(value: Any, digits: int | None = None) -> Any:
-    """Floats stay numbers, an mpmath number becomes a decimal string, and a ball becomes {"mid", "rad"}."""
+    """Floats stay numbers, an mpmath number becomes a decimal string, and a ball becomes {"mid", "rad"}.
+
+    JSON has no infinity, so an infinite float becomes null.
+    """
     if is_dataclass(value):
         return {name: as_json(entry, digits) for name, entry in _entries(value)}
     if isinstance(value, list | tuple):
         return [as_json(entry, digits) for entry in value]
     if hasattr(value, "mid_rad_10exp"):
         return _ball(value)
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
     return number_text(value, digits or 15) if hasattr(value, "_mpf_") else value
 
 

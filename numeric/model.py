@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .activations import activation as read_activation
-from .arguments import LARGEST, Array, Snr, precise_back_end, snr_array, snr_exact, whole_number
+from .arguments import LARGEST, Array, Snr, broadcast, precise_back_end, snr_array, snr_exact, whole_number
 from .errors import InputError
 from .exact import Real
 from .priors import Prior
@@ -43,6 +42,8 @@ class Model:
         if activation is not None and alpha is None:
             raise InputError("an activation needs alpha, the number n/p of signal entries per latent entry")
         if activation is not None:
+            from .activations import activation as read_activation
+
             activation = read_activation(activation)
         object.__setattr__(self, "prior", read_prior(prior))
         object.__setattr__(self, "order", whole_number(order, "the order", 2, MAX_ORDER))
@@ -50,6 +51,8 @@ class Model:
         object.__setattr__(self, "alpha", None if alpha is None else snr_exact(alpha, "alpha"))
         if not self.prior.second_moment:
             raise InputError(f"the prior {self.prior} is always 0, so there is no signal")
+        if self.activation is not None:
+            self.activation.reach(float(self.prior.second_moment))
 
     def solve(
         self, snr: Snr | None = None, *, noise: Snr | None = None, digits: int | None = None, certify: bool = False
@@ -81,11 +84,7 @@ class Model:
 
     def potential(self, overlap: Snr, snr: Snr) -> Any:
         """The replica potential at overlaps from 0 to ρ, whose least value is the mutual information."""
-        overlaps, snrs = self._overlaps(overlap, "the overlap"), snr_array(snr)
-        try:
-            overlaps, snrs = np.broadcast_arrays(overlaps, snrs)
-        except ValueError:
-            raise InputError("the shapes of the overlap and the snr do not match") from None
+        overlaps, snrs = broadcast(self._overlaps(overlap, "the overlap"), snr_array(snr), "the overlap")
         values = self._float64.potential(self, overlaps.ravel(), snrs.ravel()) if snrs.size else snrs
         return values.reshape(snrs.shape) if snrs.ndim else float(values[0])
 

@@ -91,7 +91,7 @@ class Branches:
 
     @property
     def attracting_until(self) -> Array:
-        """The last level at which each piece is stable. At its very onset q = 0 is not, if an unstable piece meets it."""
+        """The last level at which each piece attracts. At its onset q = 0 does not, if an unstable piece meets it."""
         levels = np.array([piece.high if piece.stable else np.nan for piece in self.pieces])
         if self.has_onset and not self.pieces[1].stable:
             levels[0] = np.nextafter(0, -1)

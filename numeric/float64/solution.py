@@ -120,8 +120,7 @@ class Sweep:
         present[0] = present[0] | (self._snr == 0)
         which, index = np.nonzero(present)
         points, doubt = self._points(which, index)
-        highest = np.array([piece.high if piece.stable else np.nan for piece in pieces])
-        stable = levels[index] <= highest[which]
+        stable = levels[index] <= self._branches.attracting_until[which]
         columns = [getattr(replace(points, stable=stable), field.name) for field in fields(points)]
         found: list[tuple[FixedPoint[float], ...]] = [()] * levels.size
         rows = zip(*([None] * index.size if column is None else column.tolist() for column in columns), strict=True)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arguments import Array, Snr, precise_back_end, snr_array, snr_exact
+from ..arguments import Array, Snr, broadcast, precise_back_end, snr_array, snr_exact
 from ..errors import InputError
 from ..exact import Real
 from ..results import Channel
@@ -85,10 +85,10 @@ class Prior(ABC):
 
     def denoise(self, field: ArrayLike, snr: ArrayLike) -> tuple[Array, Array]:
         """The posterior mean and variance of X, given field = snr·X + √snr·Z, which is √snr·Y."""
-        fields_ = np.asarray(field, float)
-        if not np.isfinite(fields_).all():
+        values = np.asarray(field, float)
+        if not np.isfinite(values).all():
             raise InputError("the field must be finite")
-        return self.float_channel.denoise(*np.broadcast_arrays(fields_, snr_array(snr)))
+        return self.float_channel.denoise(*broadcast(values, snr_array(snr), "the field"))
 
     def _quantity(self, name: str, snr: Snr, digits: int | None, certify: bool) -> Any:
         if digits is not None or certify:

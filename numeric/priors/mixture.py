@@ -19,6 +19,7 @@ from .text import typed
 
 MAX_COMPONENTS = 2_000
 MAX_SIZE = 10**50
+MAX_DENOMINATOR = 10**3_000
 MIN_WEIGHT = Fraction(1, 10**100)
 
 
@@ -141,6 +142,7 @@ class Mixture(Prior):
 
 def _tidy(rows: Iterable[Any]) -> tuple[Component, ...]:
     weights: dict[tuple[Fraction, Fraction], Fraction] = defaultdict(Fraction)
+    denominator = 1
     for row in rows:
         cells = list(row) if isinstance(row, Iterable) and not isinstance(row, str) else [row]
         if len(cells) not in (2, 3):
@@ -149,6 +151,9 @@ def _tidy(rows: Iterable[Any]) -> tuple[Component, ...]:
         if min(weight, variance) < 0:
             what = "weight" if weight < 0 else "variance"
             raise InputError(f"the {what} at the value {typed(value)} is negative")
+        denominator = math.lcm(denominator, value.denominator, weight.denominator, variance.denominator)
+        if denominator > MAX_DENOMINATOR:
+            raise InputError("the numbers of a prior need a common denominator of at most 3,000 digits: round them")
         if weight:
             weights[value, variance] += weight
         if len(weights) > MAX_COMPONENTS:

@@ -3,8 +3,11 @@
 import os
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from ..errors import InputError
 from ..exact import exact
@@ -39,30 +42,36 @@ def prior(source: Any, weights: Iterable[Any] | None = None, variances: Iterable
 
 
 def _from_lists(values: list[Any], weights: Iterable[Any] | None, variances: Iterable[Any] | None) -> Mixture:
-    if weights is None and variances is None and values and isinstance(values[0], tuple | list):
+    if weights is None and variances is None and values and isinstance(values[0], tuple | list | np.ndarray):
         return Mixture(values)
-    weights = [1] * len(values) if weights is None else list(weights)
-    variances = [0] * len(values) if variances is None else list(variances)
-    for name, column in ("weights", weights), ("variances", variances):
-        if len(column) != len(values):
-            raise InputError(f"there are {len(values)} values but {len(column)} {name}")
-    return Mixture(zip(values, weights, variances, strict=True))
+
+    def column(name: str, given: Iterable[Any] | None, default: int) -> list[Any]:
+        entries = [default] * len(values) if given is None else list(given) if isinstance(given, Iterable) else [given]
+        if len(entries) != len(values):
+            raise InputError(f"there are {len(values)} values but {len(entries)} {name}")
+        return entries
+
+    return Mixture(zip(values, column("weights", weights, 1), column("variances", variances, 0), strict=True))
 
 
 def _from_text(text: str) -> Prior:
     head, _, tail = text.partition(":")
     name = head.strip().lower().replace("_", "-")
-    arguments = tail.split(",") if tail.strip() else []
-    if name in NAMED:
-        return _named(name, arguments)
-    if name in _READERS:
-        return _READERS[name](arguments)
+    if name in NAMED or name in _READERS:
+        return _typed(name, tail)
     if os.path.exists(text) or os.sep in head or "." in head:
         return _from_file(Path(text))
     names = sorted([*NAMED, *_READERS])
     near = get_close_matches(name, names, 1)
     advice = f"did you mean {near[0]}?" if near else f"give a CSV file or one of {', '.join(names)}"
     raise InputError(f"unknown prior {head[:40]!r}: {advice}")
+
+
+@lru_cache(16)
+def _typed(name: str, tail: str) -> Prior:
+    """The same text gives the same object, so that a loop which names its prior each time reuses its tables."""
+    arguments = tail.split(",") if tail.strip() else []
+    return _named(name, arguments) if name in NAMED else _READERS[name](arguments)
 
 
 def _named(name: str, arguments: list[str]) -> Mixture:
@@ -136,5 +145,5 @@ def _from_scipy(frozen: Any) -> Prior:
     low, high = frozen.support()
     if not high - low < MAX_COMPONENTS:
         raise InputError(f"a discrete distribution may have at most {MAX_COMPONENTS:,} values")
-    values = frozen.dist.xk + (low - frozen.dist.a) if hasattr(frozen.dist, "xk") else range(int(high - low) + 1) + low
+    values = low + (frozen.dist.xk - frozen.dist.a if hasattr(frozen.dist, "xk") else np.arange(high - low + 1))
     return Mixture(zip(values, frozen.pmf(values), strict=True))

@@ -1,8 +1,10 @@
 """Printing a solver's result, for a person or as JSON."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from .output import print_json
+from .output import print_json, progress
 
 if TYPE_CHECKING:
     from ...numeric import Model
@@ -16,6 +18,18 @@ def answer(result: Any, heading: str, digits: int | None, json: bool, *, shown: 
         print_json(as_json(result, digits))
     else:
         print("\n\n".join(filter(None, [heading, as_text(result, digits or shown), note])))
+
+
+@contextmanager
+def patience(activation: str | None, digits: int | None) -> Iterator[None]:
+    """Show signs of life while the references work on a generative prior, which can take minutes."""
+    if activation is None or digits is None:
+        yield
+        return
+    from ...numeric.reference import watching
+
+    with progress("integrals") as bar, watching(bar):
+        yield
 
 
 def describe(model: "Model") -> str:

@@ -3,7 +3,7 @@ from typing import Annotated
 from typer import Option
 
 from .. import options
-from ..answers import answer
+from ..answers import answer, patience
 
 FAMILY_HELP = (
     "A named prior without its parameter, such as bernoulli; or any prior, "
@@ -26,5 +26,6 @@ def critical(
     from ....numeric import critical_point
 
     ends = None if between is None else between.split(":")
-    point = critical_point(prior, order, activation, alpha, between=ends, digits=digits, certify=certify)
+    with patience(activation, digits):
+        point = critical_point(prior, order, activation, alpha, between=ends, digits=digits, certify=certify)
     answer(point, f"{prior}, order {order}: where a jump is born", digits, json)

@@ -3,7 +3,7 @@ from typing import Annotated
 from typer import Option
 
 from .. import options
-from ..answers import answer, describe
+from ..answers import answer, describe, patience
 
 SIGN_NOTE = "X and −X give the same observations, so the overlap and vector_mmse hold up to a global sign."
 
@@ -23,6 +23,7 @@ def solve(
     from ....numeric import Model
 
     model = Model(prior, order, activation, alpha)
-    solution = model.solve(snr, noise=noise, digits=digits, certify=certify)
+    with patience(activation, digits):
+        solution = model.solve(snr, noise=noise, digits=digits, certify=certify)
     heading = f"{describe(model)}, " + (f"snr {snr}" if noise is None else f"noise {noise}")
     answer(solution, heading, digits, json, note=SIGN_NOTE if solution.up_to_sign else "")

@@ -1,5 +1,5 @@
 from .. import options
-from ..answers import answer, describe
+from ..answers import answer, describe, patience
 
 
 def thresholds(
@@ -15,4 +15,6 @@ def thresholds(
     from ....numeric import Model
 
     model = Model(prior, order, activation, alpha)
-    answer(model.thresholds(digits, certify), f"{describe(model)}: thresholds in snr λ = 1/Δ", digits, json)
+    with patience(activation, digits):
+        found = model.thresholds(digits, certify)
+    answer(found, f"{describe(model)}: thresholds in snr λ = 1/Δ", digits, json)
