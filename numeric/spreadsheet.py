@@ -115,7 +115,9 @@ class Sheet:
         if not body:
             raise InputError(f"{self.path} has numbers only in comments")
         width = max(index + 1 for _, row in body[len(body) // 2 :] for index, cell in enumerate(row) if cell.strip())
-        headers = [(line, self._names(row, width)) for line, row in head if not _numbers(row) and line < body[-1][0]]
+        headers = [
+            (line, self._names(row, width, known)) for line, row in head if not _numbers(row) and line < body[-1][0]
+        ]
         ranked = [
             (len(known.intersection(names)), len(names) >= width, -abs(line - body[0][0]), line, names)
             for line, names in headers
@@ -126,14 +128,17 @@ class Sheet:
             return best[-2] + 1, len(self.names)
         return body[0][0], width
 
-    def _names(self, row: list[str], width: int) -> list[str]:
+    def _names(self, row: list[str], width: int, known: set[str]) -> list[str]:
+        """The column names that this row would give as a header; none if it is prose."""
         if comment := _COMMENT.match(row[0]):
             first = row[0][comment.end() :]
             row = [first, *row[1:]] if first or self._separator != " " else row[1:]
             # numpy.savetxt writes its header as typed, whatever separator the rows have.
             if len(row) == 1 and len(parts := re.split(r"[\s,;]+", row[0].strip())) == width:
                 row = parts
-        return [column_name(cell) for cell in row]
+        names = [column_name(cell) for cell in row]
+        prose = (comment or self._separator == " ") and len(names) != width and not known.issuperset(names)
+        return [] if prose else names
 
     def _with_decimal_points(self, columns: list[list[str]], lines: Sequence[int]) -> list[list[str]]:
         """Decimal commas made points, and thousands ungrouped, where the table shows which is which."""

@@ -13,7 +13,8 @@ from ...numeric.arguments import snr_exact
 from ...numeric.exact import Real, exact
 from .evidence import Evidence
 from .findings import report_on
-from .function import Answer, UserFunction
+from .function import UserFunction
+from .host import Answer
 from .question import DEFAULT_RTOL, Question
 from .report import Report
 from .stages import audit_drawn, audit_one
@@ -118,7 +119,7 @@ def _question(subject: Any, quantity: str, rtol: Real, atol: Real) -> Question:
     )
 
 
-def _span(snr: Sequence[Real]) -> tuple[float, float]:
+def _span(snr: Any) -> tuple[float, float]:
     if np.ndim(snr) != 1 or len(snr) != 2:
         raise InputError("the range of snr takes two numbers: LOW:HIGH on the command line, (low, high) in Python")
     low, high = (float(snr_exact(end)) for end in snr)

@@ -1,15 +1,16 @@
 """A solver's values beside ours."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...numeric import AccuracyError
 from ...numeric.arguments import Array
-from .function import Answer
+from .host import Answer
 from .question import Question, Truth
 
 MAX_CLEARED = 12
@@ -28,7 +29,7 @@ class Evidence:
     """Half a unit in the last printed place of each value."""
     troubles: Mapping[int, Answer] = field(default_factory=dict)
     """By index, what happened where there is no value."""
-    lines: Sequence[int] | None = None
+    lines: NDArray[np.int_] | None = None
     noise: Array | None = None
     """The inputs as the solver had them, if those were noises."""
 

@@ -55,6 +55,8 @@ def _finding(evidence: Evidence, index: int, kind: str, message: str, expected: 
 
 
 def _where(evidence: Evidence, indices: Any) -> str:
+    if len(evidence.snr) == 1:
+        return "at the one point tried."
     return f"at {len(indices):,} of {len(evidence.snr):,} points, {span(*evidence.snr[[indices[0], indices[-1]]])}."
 
 

@@ -90,7 +90,7 @@ class Report:
             "",
             *([f"Good for {good}." for good in self.good] or ["Good over no range."]),
         ]
-        if self.worst_error is not None and math.isfinite(self.worst_error):
+        if self.worst_error:
             lines.append(f"Worst relative error {self.worst_error:.2g}, at snr {self.worst_snr:.12g}.")
         for number, finding in enumerate(self.findings, 1):
             paragraphs = [textwrap.fill(line, 110, break_on_hyphens=False) for line in str(finding).splitlines()]

@@ -23,9 +23,8 @@ def audit_one(trial: Trial, seed: int) -> Report:
     trial.probe(aimed(trial))
     explore(trial, SEARCH_CASES, seed)
     climb(trial, seed)
-    laws = list(broken_laws(trial, LAW_CASES, seed))
     outline(trial)
-    return _concluded(trial, laws)
+    return _concluded(trial, list(broken_laws(trial, LAW_CASES, seed)))
 
 
 def _concluded(trial: Trial, laws: list[Finding]) -> Report:

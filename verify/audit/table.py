@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...numeric import InputError
 from ...numeric.arguments import LARGEST, Array
@@ -13,12 +14,12 @@ from ...numeric.spreadsheet import Sheet, column_name
 from ..laws.model import QUANTITIES
 from .evidence import Evidence
 from .findings import report_on
-from .function import Answer
+from .host import Answer
 from .printed import input_slack, value_slack
 from .question import Question
 from .report import Report
 
-SNR_NAMES = ("snr", "lambda", "λ", "lam", "gamma", "r")
+SNR_NAMES = ("snr", "lambda", "λ", "lam")
 NOISE_NAMES = ("noise", "delta", "Δ", "noise variance", "sigma2")
 OTHER_NAMES = {
     "mutual_information": ("mutualinformation", "information", "mutual info", "mi", "i"),
@@ -110,7 +111,7 @@ def _chosen(sheet: Sheet, name: str) -> int:
     raise InputError(f"{sheet.path} has no column {name[:40]!r}; its columns are {has}")
 
 
-def _floats(cells: list[str], path: str | Path, lines: Sequence[int] | Array, name: str) -> Array:
+def _floats(cells: list[str], path: str | Path, lines: NDArray[np.int_], name: str) -> Array:
     """NaN where a program wrote that it has no value."""
     try:
         if "_" not in "".join(cells):  # which float() would skip

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from .evidence import Evidence
-from .function import Answer, UserFunction
+from .function import UserFunction
+from .host import Answer
 from .question import Question, Truth
 
 MAX_STOPS = 6

@@ -24,7 +24,14 @@ _SETTINGS = hypothesis.settings(
     derandomize=False,
     phases=(Phase.generate, Phase.shrink),
     report_multiple_bugs=False,
-    suppress_health_check=[check for check in HealthCheck if check is not HealthCheck.large_base_example],
+    # With every check suppressed, those small changes would begin at the first case.
+    suppress_health_check=[
+        HealthCheck.data_too_large,
+        HealthCheck.differing_executors,
+        HealthCheck.filter_too_much,
+        HealthCheck.nested_given,
+        HealthCheck.too_slow,
+    ],
     verbosity=Verbosity.quiet,
 )
 

@@ -2,6 +2,7 @@
 
 import json
 import multiprocessing
+import signal
 import subprocess
 import sys
 import time
@@ -16,6 +17,7 @@ from rankone.verify.audit import audit
 pytestmark = pytest.mark.usefixtures("brief")
 
 HEADER = "import ctypes, decimal, math, os, signal, subprocess, sys\nimport numpy as np\n"
+RANKONE = Path(sys.executable).with_name("rankone")
 GAUSSIAN = "--prior", "gaussian", "--quantity", "mmse"
 
 
@@ -75,25 +77,42 @@ def test_a_function_that_always_crashes_is_given_up(saved):
     assert (report.findings[0].kind, report.good, report.points) == ("crash", (), 6)
 
 
+def soon(condition):
+    return any(condition() or time.sleep(0.05) for _ in range(400))
+
+
+def ended(pid):
+    try:
+        return psutil.Process(int(pid)).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def starting_a_process(record):
+    return f"print(os.getpid(), subprocess.Popen(['sleep', '100']).pid, file=open({str(record)!r}, 'w'), flush=True)"
+
+
 def test_what_the_function_starts_is_ended(saved, tmp_path):
-    start = f"open({str(tmp_path / 'pid')!r}, 'w').write(str(subprocess.Popen(['sleep', '100']).pid))"
-    assert audit(saved("return 1 / (1 + snr)", top=start), "gaussian", "mmse").passed
-    pid = int((tmp_path / "pid").read_text())
-    for _ in range(100):
-        try:
-            if psutil.Process(pid).status() == psutil.STATUS_ZOMBIE:
-                return
-        except psutil.NoSuchProcess:
-            return
-        time.sleep(0.05)
-    pytest.fail("the process lives on")
+    record = tmp_path / "pids"
+    assert audit(saved("return 1 / (1 + snr)", top=starting_a_process(record)), "gaussian", "mmse").passed
+    assert soon(lambda: all(map(ended, record.read_text().split())))
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_stopping_the_audit_ends_the_function(saved, tmp_path, stop):
+    record = tmp_path / "pids"
+    solver = saved(starting_a_process(record) + "; ctypes.PyDLL(None).sleep(100)")
+    with subprocess.Popen([RANKONE, "audit", solver, *GAUSSIAN, "--timeout", "100"]) as process:
+        assert soon(lambda: record.exists() and record.read_text())
+        process.send_signal(stop)
+    assert soon(lambda: all(map(ended, record.read_text().split())))
 
 
 def test_printing_does_not_reach_the_json_and_no_file_is_left(saved, tmp_path):
     (tmp_path / "helper.py").write_text("ONE = 1\n")
     noisy = "print('step'); os.write(1, b'raw'); os.write(2, b'raw'); return ONE / (1 + snr)"
     solver = saved(noisy, top="from helper import ONE\nprint('hello')\nif __name__ == '__main__': sys.exit(1)")
-    command = [Path(sys.executable).with_name("rankone"), "audit", solver, *GAUSSIAN, "--json"]
+    command = [RANKONE, "audit", solver, *GAUSSIAN, "--json"]
     result = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path, check=True)
     assert (json.loads(result.stdout)["passed"], result.stderr) == (True, "")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["helper.py", "mine.py"]

@@ -26,6 +26,7 @@ def frame(**options):
 WRITERS = {
     "savetxt": savetxt(),
     "savetxt with a header": savetxt(header="snr mmse", delimiter=","),
+    "savetxt with a title": savetxt(header="mmse against the snr"),
     "savetxt, rounded": savetxt(fmt="%.4f"),
     "savetxt, %g": savetxt(fmt="%.5g", header="a run\nsnr,mmse", delimiter=","),
     "pandas": frame(),
