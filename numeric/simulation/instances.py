@@ -151,7 +151,9 @@ def draw(prior: Prior, size: int, random: np.random.Generator, stratified: bool 
     if not stratified:
         return prior.sample(size, random)
     ordered = np.sort(prior.sample(size * DRAWS_PER_STRATUM, random))
-    return random.permutation(ordered[DRAWS_PER_STRATUM // 2 :: DRAWS_PER_STRATUM])
+    return random.permutation(
+        ordered[DRAWS_PER_STRATUM * np.arange(size) + random.integers(DRAWS_PER_STRATUM, size=size)]
+    )
 
 
 def draw_weights(model: Model, size: int, random: np.random.Generator) -> Array:

@@ -141,7 +141,11 @@ class OutputChannel:
     def _require_mass(self, nodes: Array, weights: Array, y: float, slack: float) -> Array:
         masses = weights * self._at(nodes, y)
         if masses.min() < 0 or not abs(masses.sum() - 1) <= slack:
-            fault = "is negative" if masses.min() < 0 else f"has the total mass {masses.sum():.7g}"
+            fault = (
+                "is negative"
+                if masses.min() < 0
+                else f"has the total mass {masses.sum():.{1 - round(math.log10(slack))}g}"
+            )
             hint = "a larger size keeps y nearer to 0" if y else "check its factor, and its outputs or support"
             raise InputError(f"the channel is not a probability law: at y = {y:.3g} it {fault}; {hint}")
         return masses

@@ -1,7 +1,7 @@
 """Pictures, drawn with Matplotlib."""
 
-from .drawing import COLOURS, draw, plot_format, save
+from .drawing import COLOURS, draw, plot_format
 from .studies import series, study_plot
 from .sweeps import plot_sweep
 
-__all__ = ["COLOURS", "draw", "plot_format", "plot_sweep", "save", "series", "study_plot"]
+__all__ = ["COLOURS", "draw", "plot_format", "plot_sweep", "series", "study_plot"]

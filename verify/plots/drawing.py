@@ -1,7 +1,7 @@
-"""A `Plot` on Matplotlib axes, and in a file."""
+"""A `Plot` on Matplotlib axes."""
 
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ...numeric.errors import InputError
 from ..outcome import Plot
@@ -46,12 +46,3 @@ def plot_format(path: str | Path) -> str:
     if (suffix := Path(path).suffix.lower().lstrip(".")) not in FORMATS:
         raise InputError(f"a plot is written to a .png, .svg or .pdf file, not to {path}")
     return suffix
-
-
-def save(plot: Plot, target: Path | IO[Any], kind: str | None = None) -> None:
-    """Write to a file, in the format of its suffix, or to a stream in the format `kind`."""
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=(7.5, 3.8), layout="constrained")
-    draw(plot, figure.add_subplot())
-    figure.savefig(target, format=kind, dpi=150)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from ....numeric.simulation import Study
 
 
-@mode("information per variable, error", "mutual_information", "mmse", trials=2_048)
+@mode("information per variable, error", "mutual_information", "mmse", trials=2_048, theory="limit")
 def exact(
     session: Session,
     prior: options.Prior,
@@ -62,7 +62,7 @@ def sum_rule(
     return simulation.study_sum_rule(model, size, snr, session.trials, perturbation=perturbation)
 
 
-@mode("information per variable", trials=2_048)
+@mode("information per variable", trials=2_048, theory="limit")
 def ordering(
     session: Session,
     prior: options.Prior,

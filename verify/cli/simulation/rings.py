@@ -51,7 +51,7 @@ def coupled(
     return study
 
 
-@mode("noise Δ", trials=None)
+@mode("noise Δ", trials=None, theory="Δ_RS")
 def saturation(
     session: Session,
     prior: options.Prior,

@@ -41,7 +41,9 @@ class Session:
         return lambda array: np.save(scratch, array)
 
 
-def mode(y_label: str | None, *plotted: str, trials: int | None = 8) -> Callable[[Callable[..., "Study"]], Any]:
+def mode(
+    y_label: str | None, *plotted: str, trials: int | None = 8, theory: str = "theory"
+) -> Callable[[Callable[..., "Study"]], Any]:
     """Make a command of a function from a `Session` and its own options to a study.
 
     `plotted` are the curves to draw, of those that the study has; with none, all. A mode without a `y_label` has no
@@ -70,13 +72,15 @@ def mode(y_label: str | None, *plotted: str, trials: int | None = 8) -> Callable
             **own: Any,
         ) -> None:
             from ....numeric.simulation import Trials
-            from ...plots import plot_format, save, study_plot
+            from ...plots import draw, study_plot
+            from ...plots.canvas import picture
 
             with ExitStack() as files, progress(function.__name__) as bar:
-                picture = files.enter_context(replacing(plot)) if plot and plot_format(plot) else None
+                figure = files.enter_context(picture(plot, (7.5, 3.8))) if plot else None
                 study = function(Session(Trials(trials, seed, jobs, scheduler, bar.reach), files), **own)
-                if picture and y_label:
-                    save(study_plot(study, y_label, *(name for name in plotted if name in study.curves)), picture)
+                if figure and y_label:
+                    names = [name for name in plotted if name in study.curves]
+                    draw(study_plot(study, y_label, *names, theory=theory), figure.add_subplot())
             _show(study, json)
 
         own = list(signature(function).parameters.values())[1:]

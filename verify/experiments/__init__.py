@@ -1,0 +1,1 @@
+"""Claims that are tested by running the numerical code."""
