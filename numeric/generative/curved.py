@@ -1,0 +1,126 @@
+"""The posterior by quadrature, for any activation.
+
+Panels in u are shared by the outputs y of a row, and are halved only where some y is near their signal. So the work
+hardly grows with the snr.
+"""
+
+import numpy as np
+
+from ..arguments import Array
+from ..errors import AccuracyError
+from ..float64.chebyshev import EPSILON
+from ..float64.quadrature import Indices
+from .panels import MAX_ROUNDS, RULE, UNRESOLVED, WIDTH, Panels, mean_and_error, normal, sums
+from .rows import Places, Posterior, Rows
+from .shape import Shape
+
+TAYLOR_DEGREE = 6
+TAYLOR_RANGE = 1e-3
+"""Where s is below this share of the scale on which f varies, its differences come from its Taylor series."""
+TOLERANCE = 1e-13
+CHUNK = 1_024
+
+_SUMS = np.stack([np.ones(RULE.size), RULE.nodes], 1)
+
+
+class CurvedRows(Rows):
+    def __init__(self, shape: Shape, places: Places) -> None:
+        self._centre = places.anchor + places.offset
+        breaks = places.standard(shape.breakpoints)
+        self._own = (breaks <= 0).sum(1)
+        self._height = shape(self._centre, self._own)
+        self._narrow = places.spread < TAYLOR_RANGE * min(np.diff(shape.edges).min(), 2)
+        if self._narrow.any():
+            self._expand(shape, places, breaks)
+        super().__init__(shape, places, shape.reach, np.concatenate([shape.edges[1:-1], shape.turns]))
+
+    def _expand(self, shape: Shape, places: Places, breaks: Array) -> None:
+        """A series on each side of the breakpoint within reach, or else about ω."""
+        near = (np.abs(breaks) < shape.reach).any(1)
+        origin = np.where(near, places.anchor, self._centre)
+        self._left = np.where(near, shape.breakpoints.searchsorted(origin), self._own)
+        self._from_origin = np.where(near, places.offset, 0)
+        self._height = np.where(self._narrow, shape(origin, self._left), self._height)
+        self._series = np.stack([shape.taylor(origin, self._left + side * near, TAYLOR_DEGREE) for side in (0, 1)], -1)
+
+    def _base(self) -> Array:
+        return self._height
+
+    def _rise(self, row: Indices, piece: Indices, u: Array) -> Array:
+        step = self.places.spread[row, None] * u
+        rise = self.shape(self._centre[row, None] + step, piece[:, None]) - self._height[row, None]
+        if (narrow := self._narrow[row]).any():
+            row, side = row[narrow], piece[narrow] - self._left[row[narrow]]
+            step, total = step[narrow] + self._from_origin[row, None], 0.0
+            for term in self._series[::-1, row, side]:
+                total = (total + term[:, None]) * step
+            rise[narrow] = total + (side * np.append(self.shape.jumps, 0)[self._left[row]])[:, None]
+        return rise
+
+    def _corners(self) -> Array:
+        return np.hstack([self.breaks, self.places.standard(self.shape.turns)])
+
+    def posterior(self, row: Indices, y: Array) -> Posterior:
+        point, mass, latent, mean, variance = self._shares(row.repeat(y.shape[1]), y.ravel())
+        density, *moments = sums(point, np.array([mass, mass * latent, mass * mean]), y.size)
+        latents, means = moments / (density + 1e-300)
+        variances = np.bincount(point, mass * (variance + (mean - means[point]) ** 2), y.size) / (density + 1e-300)
+        return Posterior(*(column.reshape(y.shape) for column in (density, latents, means, variances)))
+
+    def _shares(self, row: Indices, y: Array) -> list[Array]:
+        """For each pair of a y and a panel that can explain it: the y's index, and the posterior on that panel."""
+        panels, pieces, found = self.panels, self.pieces, []
+        first, last = (panels.owner.searchsorted(row, side) for side in ("left", "right"))
+        point = np.arange(y.size).repeat(last - first)
+        panel = np.arange(point.size) + (last - (last - first).cumsum())[point]
+        for _ in range(MAX_ROUNDS):
+            ends = self.signal(panels.owner, pieces, np.stack([panels.low, panels.high], 1))
+            middle, radius = ends.mean(1), np.abs(ends[:, 1] - ends[:, 0]) / 2
+            nearest = np.clip(0, panels.low, panels.high)
+            band = np.sqrt(np.maximum(self.shape.reach**2 - nearest**2, 0))
+            close = np.abs(y[point] - middle[panel]) < (radius + band)[panel]
+            point, panel = point[close], panel[close]
+            used = np.bincount(panel, minlength=middle.size) > 0
+
+            gentle = np.flatnonzero(used & (radius < WIDTH))
+            part = panels.only(gentle)
+            signal = self.signal(part.owner, pieces[gentle], part.nodes) - middle[gentle, None]
+            rank = np.full(middle.size, -1)
+            rank[gentle] = np.where(self._resolved(part, signal), np.arange(gentle.size), -1)
+            done = rank[panel] >= 0
+            mass, latent, mean, variance = _weigh(part, signal, rank[panel[done]], y[point[done]] - middle[panel[done]])
+            found.append((point[done], mass, latent, mean + middle[panel[done]], variance))
+            if done.all():
+                return [np.concatenate(column) for column in zip(*found, strict=True)]
+
+            again = used & (rank < 0)
+            panels, pieces = panels.only(again).halved(), pieces[again].repeat(2)
+            point, panel = point[~done].repeat(2), (2 * (again.cumsum() - 1)[panel[~done], None] + [0, 1]).ravel()
+        raise AccuracyError(UNRESOLVED)
+
+    def _resolved(self, panels: Panels, signal: Array) -> Array:
+        """Whether the likelihood of a y in the middle of the panel's signal, or at either end, is integrated well."""
+        likelihood = normal(signal - np.array([0 * signal[:, :1], signal[:, :1], signal[:, -1:]]))
+        error = mean_and_error(likelihood * normal(panels.nodes))[1].max(0)
+        rounding = EPSILON * (self.places.gain * (1 + np.abs(self._height)))[panels.owner]
+        return error <= TOLERANCE + rounding
+
+
+def _weigh(panels: Panels, signal: Array, panel: Indices, y: Array) -> Posterior:
+    """The posterior of each y on its panel, unnormalised in the density alone."""
+    u, columns = panels.nodes, np.empty((4, y.size))
+    log_weights = np.log(panels.weights / (2 * np.pi)) - u * u / 2
+    for start in range(0, y.size, CHUNK):  # small enough to stay in the cache
+        part = slice(start, start + CHUNK)
+        values = signal[panel[part]]
+        joint = values - y[part, None]
+        joint *= joint
+        joint *= -0.5
+        joint += log_weights[panel[part]]
+        np.exp(joint, out=joint)
+        columns[:2, part] = (joint @ _SUMS).T
+        joint *= values
+        columns[2, part] = joint @ _SUMS[:, 0]
+        columns[3, part] = np.einsum("ij,ij->i", joint, values)
+    place, mean, square = columns[1:] / (columns[0] + 1e-300)
+    return Posterior(columns[0], panels.low[panel] + place * (panels.high - panels.low)[panel], mean, square - mean**2)

@@ -1,0 +1,102 @@
+"""What `Model` asks of a generative prior: its branches, its potential and its state evolution."""
+
+import math
+from fractions import Fraction
+from functools import lru_cache
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..arguments import Array
+from ..errors import AccuracyError, InputError
+from ..float64.iid import polynomial
+from ..float64.scaling import finite
+from .pieces import GenerativeBranches
+from .curve import FiniteTracing, GenerativeCurve
+from .problem import INFORMATION, SNR, Problem
+
+if TYPE_CHECKING:
+    from ..model import Model
+
+HORIZONS = (30, 1e3, 1e6, 1e9, 1e12)
+"""A curve is followed to the first of these values of r·Var φ that the question needs."""
+LINEAR_HORIZONS = (*HORIZONS, 1e24, 1e100)
+THRESHOLD_HORIZON = 1e6
+FAINT = 1e-9
+
+
+@lru_cache(maxsize=64)
+def signal(model: "Model") -> Problem:
+    """Has the `mean` and `second_moment` of X, and says whether q_x = 0 is a fixed point (`uninformed`)."""
+    return Problem(model)
+
+
+def branches(model: "Model", top: float | None = None) -> GenerativeBranches:
+    """All fixed points at each snr up to `top`, or else all with r·Var φ up to the horizon of the thresholds."""
+    problem = signal(model)
+    if top is None:
+        return _branches(model, THRESHOLD_HORIZON)
+    return _branches(model, _horizon(problem, problem.log_scalar_snr(np.array(top), np.array(problem.second_moment))))
+
+
+@lru_cache(maxsize=64)
+def _branches(model: "Model", horizon: float) -> GenerativeBranches:
+    return GenerativeBranches(GenerativeCurve(signal(model), math.log(horizon)))
+
+
+def _horizon(problem: Problem, a: Array) -> float:
+    horizons = LINEAR_HORIZONS if problem.channel.linear else HORIZONS
+    for horizon in horizons:
+        if a.max(initial=0) < math.log(horizon) - 1e-3 or problem.known:
+            return horizon
+    raise AccuracyError(f"the snr is too high for float64: snr·ρ^(k−1)·Var φ/(k − 1)! must be below {horizons[-1]:.0e}")
+
+
+def potential(model: "Model", overlap: Array, snr: Array) -> Array:
+    """(3) at q_x, after the infimum over q_s and the supremum over r_s. That is the least of its stationary values."""
+    problem = signal(model)
+    a = problem.log_scalar_snr(snr, overlap)
+    curve = _branches(model, _horizon(problem, a)).curve
+    least = np.where((a == -np.inf) | problem.known, 0, np.inf)
+    if problem.recoverable and not problem.known:
+        least = np.minimum(least, problem.prior.entropy / problem.alpha)
+    for laid in curve.laid:
+        tracing, information = FiniteTracing(curve, laid.table, SNR), laid.table.row(INFORMATION)
+        for start, end in pairwise([tracing.ends[0], *tracing.folds()[0].tolist(), tracing.ends[1]]):
+            low, high = tracing.level.at(start), tracing.level.at(end)
+            opens = start == tracing.ends[0] and laid.stretch.start == "origin"
+            if low < high and (on := (a <= high + 1e-12) & (a > (-np.inf if opens else low - 1e-12))).any():
+                t = tracing.invert(a[on], start, end)
+                curve.check(t)
+                below = np.minimum(a[on] - low, 0) if opens else 0  # there the information is proportional to r
+                least[on] = np.minimum(least[on], np.exp(information(t) + below))
+    rho = problem.second_moment
+    return finite(least + polynomial(model.order, Fraction(rho), overlap, rho - overlap, snr), "the potential")
+
+
+def state_evolution(model: "Model", snr: Array, start: float | None, steps: int, latent_start: float | None) -> Array:
+    """q_x by step. As in AMP, both overlaps of a step come from those of the step before."""
+    problem, flat = signal(model), snr.ravel()
+    scale, rho_s = float(problem.scale), problem.latent_scale
+    if start is None:
+        start = problem.least_overlap * scale or FAINT * problem.second_moment
+    if latent_start is None:
+        latent_start = rho_s * (FAINT if problem.sign_blind and problem.alpha else problem.least_latent_overlap)
+    if latent_start > rho_s * (1 + 1e-14):
+        raise InputError(f"the latent start must be at most E S² = {rho_s:.15g}, and is {latent_start:.15g}")
+
+    overlaps = np.full((steps + 1, flat.size), start)
+    latent = np.repeat([[min(latent_start / rho_s, 1)], [max(1 - latent_start / rho_s, 0)]], flat.size, 1)
+    moving = np.arange(flat.size)
+    for step in range(steps):
+        if not moving.size:
+            break
+        before = np.vstack([overlaps[step, moving], latent[:, moving]])
+        output = problem.channel(np.exp(problem.log_scalar_snr(flat[moving], before[0])), *before[1:])
+        latent[:, moving] = problem.latent(problem.alpha * np.minimum(output.fisher, 1e200))
+        overlaps[step + 1, moving] = output.overlap * scale
+        still = np.isclose(np.vstack([overlaps[step + 1, moving], latent[:, moving]]), before, 1e-15, 0).all(0)
+        overlaps[step + 2 :, moving[still]] = overlaps[step + 1, moving[still]]
+        moving = moving[~still]
+    return overlaps.reshape(steps + 1, *snr.shape)
