@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from itertools import count
 from typing import Any, Literal, NamedTuple
 
 
@@ -24,7 +25,8 @@ class Entry:
     """Entries that this one rests on; their statements are the facts that its proof may use."""
     note: str = ""
     module: str = field(default_factory=_defining_module, init=False, repr=False)
-    """Where it is written, which gives its place in the ledger."""
+    serial: int = field(default_factory=count().__next__, init=False, repr=False)
+    """Where and when it was made, which give its place in the ledger."""
 
     def __post_init__(self) -> None:
         if not (isinstance(self.uses, Sequence) and all(isinstance(use, Entry | Instance) for use in self.uses)):
@@ -97,10 +99,12 @@ class Erratum(Entry):
     """Its id is this one's with `/corrected`. Later claims use it, and so are known to be touched."""
     kind: Literal["misprint", "gap", "hypothesis"] = "misprint"
     given: Sequence[Any] = ()
+    steps: Sequence[Any] = field(default=(), kw_only=True)
+    """Statements that hold in the counterexample, for where it takes a proof and not just numbers to confirm it."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        _require_statements(self.id, self.printed, given=self.given)
+        _require_statements(self.id, self.printed, given=self.given, steps=self.steps)
 
     @property
     def used(self) -> list[Entry]:

@@ -8,7 +8,7 @@ from .channels import Channel, Posterior, scalar_channel, tensor_channel
 from .functions import Family, arbitrary, constant, defined, function
 from .laws import Law
 from .remainders import O, o
-from .scalar import information, mmse, second_moment
+from .scalar import free_entropy, information, mmse, second_moment
 from .statements import (
     Concave,
     Convex,
@@ -73,6 +73,7 @@ __all__ = [
     "equal",
     "exp",
     "factorial",
+    "free_entropy",
     "function",
     "hidden",
     "information",

@@ -119,6 +119,8 @@ class Family:
 
     def __init__(self, name: str, *labels: Any) -> None:
         self.name, self.labels = name, labels
+        self.stand_ins = tuple(sp.Dummy(label.name, real=True) for label in labels)
+        """The labels in a fact that is carried over, apart from any symbol that the fact has already."""
         self._members: dict[Any, Any] = {}
 
     def member(self, general: Any) -> Any:

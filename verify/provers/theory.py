@@ -54,6 +54,10 @@ class Theory:
         """A ball (`flint.arb`) that contains the value, or the exact SymPy number. `digits` is only an aim."""
         raise Unsupported
 
+    def estimate(self, node: Any, case: Case) -> tuple[float, float] | None:
+        """A quick value and its likely error, where enclosing is slow. It only screens cases, and confirms nothing."""
+        return None
+
     def holds(self, hypothesis: Any, case: Case) -> bool:
         """The truth of one of the theory's own kinds of hypothesis."""
         raise Unsupported

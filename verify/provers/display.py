@@ -1,0 +1,99 @@
+"""Statements for a reader: as text that could be typed, and as LaTeX."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import sympy as sp
+from sympy.printing.latex import LatexPrinter
+from sympy.printing.str import StrPrinter
+
+from ...derivations import Cited, Entry, Erratum
+from ...derivations.language.remainders import Remainder
+from ..outcome import Step
+
+
+class _Text(StrPrinter):
+    def _print_Relational(self, relation: Any) -> str:
+        return f"{self._print(relation.lhs)} {relation.rel_op.replace('==', '=')} {self._print(relation.rhs)}"
+
+    def _joined(self, word: str, statement: Any) -> str:
+        compound = sp.And | sp.Or | sp.Implies | sp.Equivalent
+        parts = (f"({self._print(part)})" if isinstance(part, compound) else self._print(part) for part in statement.args)
+        return f" {word} ".join(parts)
+
+    def _print_And(self, statement: Any) -> str:
+        return self._joined("and", statement)
+
+    def _print_Or(self, statement: Any) -> str:
+        return self._joined("or", statement)
+
+    def _print_Equivalent(self, statement: Any) -> str:
+        return self._joined("exactly when", statement)
+
+    def _print_Implies(self, statement: Any) -> str:
+        return "if " + self._joined("then", statement)
+
+    def _print_Not(self, statement: Any) -> str:
+        return f"not ({self._print(statement.args[0])})"
+
+    def _print_Dummy(self, symbol: Any) -> str:
+        return symbol.name
+
+    def _print_Abs(self, size: Any) -> str:
+        return f"|{self._print(size.args[0])}|"
+
+    def _print_Exp1(self, _: Any) -> str:
+        return "exp(1)"
+
+    def _print_Lambda(self, function: Any) -> str:
+        inputs = ", ".join(map(self._print, function.variables))
+        return f"({inputs} -> {self._print(function.expr)})" if inputs else self._print(function.expr)
+
+    def _print_ComplexRootOf(self, root: Any) -> str:
+        return f"(the root of {self._print(root.expr)} near {root.evalf(12)})"
+
+
+class _Latex(LatexPrinter):
+    def _needs_brackets(self, expr: Any) -> bool:
+        return expr.is_Relational or super()._needs_brackets(expr)
+
+
+def text(expression: Any) -> str:
+    return _Text({"order": "lex"}).doprint(expression).replace("**", "^")
+
+
+def latex(expression: Any) -> str:
+    return _Latex({"ln_notation": True}).doprint(expression)
+
+
+def shown(words: str, expression: Any) -> Step:
+    return Step(words, expression) if isinstance(expression, str) else Step(words, text(expression), latex(expression))
+
+
+def describe(entry: Entry) -> list[Step]:
+    """The statement of an entry and its hypotheses, each with a label, from the very objects that are checked."""
+    statement = entry.printed if isinstance(entry, Erratum) else getattr(entry, "statement", None)
+    if statement is None:
+        return []
+    given = [hypothesis for hypothesis in getattr(entry, "given", ()) if hypothesis != sp.true]
+    lines = [shown("printed" if isinstance(entry, Erratum) else "statement", statement)]
+    lines += [shown("given", hypothesis) for hypothesis in given]
+    if isinstance(statement, sp.Basic) and hasattr(entry, "given"):
+        whole = sp.Tuple(statement, *given)
+        if ranges := list(_ranges(whole)):
+            lines.append(Step("for", ", ".join(line.text for line in ranges), r",\ ".join(line.latex for line in ranges)))
+        remainders = sorted(whole.atoms(Remainder), key=sp.default_sort_key)
+        lines += [shown("where", sp.Le(sp.Abs(r, evaluate=False), r.bound, evaluate=False)) for r in remainders]
+    return lines + ([Step("source", entry.source)] if isinstance(entry, Cited) else [])
+
+
+def _ranges(whole: Any) -> Iterator[Step]:
+    """The assumptions on the symbols, which are hypotheses like any other."""
+    signs = {"positive": sp.Gt, "negative": sp.Lt, "nonnegative": sp.Ge, "nonpositive": sp.Le, "nonzero": sp.Ne}
+    for symbol in sorted(whole.free_symbols, key=sp.default_sort_key):
+        sign = next((sign for name, sign in signs.items() if getattr(symbol, f"is_{name}")), None)
+        line = shown("", sign(symbol, 0, evaluate=False) if sign else symbol)
+        if symbol.is_integer:
+            yield Step("", f"integer {line.text}", rf"\text{{integer }} {line.latex}")
+        elif sign:
+            yield line

@@ -1,0 +1,160 @@
+"""Where an expression has a real value. SymPy simplifies as if it always had, so this is found first."""
+
+from functools import lru_cache
+from typing import Any
+
+import sympy as sp
+from sympy.core.function import AppliedUndef
+from sympy.core.symbol import Str
+from sympy.logic.boolalg import BooleanAtom, BooleanFunction
+
+from ...derivations.language import D, ForAll, Named, relation, substitute
+from ...derivations.language.binders import AtInfinity, Extremum, scope
+from ...derivations.language.functions import Unknown
+from ...derivations.language.remainders import Remainder
+from ...derivations.language.statements import Chain, Monotone, Proposition
+from .averages import average_of, is_nonnegative
+from .expressions import ARITHMETIC, can_stand_for, free, implies, signs_of
+from .preparation import Preparation, applied
+from .theory import Unsupported, owner
+
+_TRANSPARENT = (sp.core.relational.Relational, BooleanFunction, Chain, Proposition, Remainder, *ARITHMETIC)
+_simplified = Preparation()
+
+
+class Always(ForAll):
+    """Its body holds for every outcome of what is random. The variable is a placeholder."""
+
+    def _sympystr(self, printer: Any) -> str:
+        return f"always {printer._print(self.body)}"
+
+
+@lru_cache(maxsize=50_000)
+def conditions(node: Any, moving: frozenset[Any] = frozenset()) -> tuple[Any, ...]:
+    """What must hold for `node` to be defined, and differentiable in the symbols `moving`. Inner conditions first."""
+    return tuple(dict.fromkeys(found for found in _conditions(node, moving) if not _evident(found)))
+
+
+def _within(parts: Any, moving: frozenset[Any]) -> list[Any]:
+    return [found for part in parts for found in conditions(part, moving)]
+
+
+def _conditions(node: Any, moving: frozenset[Any]) -> list[Any]:
+    if isinstance(node, Str | BooleanAtom) or node.is_Symbol or node.is_Rational or node in (sp.pi, sp.E):
+        return []
+    if isinstance(node, Named):
+        return list(conditions(node.body, moving))
+    if isinstance(node, Unknown):
+        return _within(node.args, moving) + _of_body(node)
+    if isinstance(node, sp.Implies):
+        premise, conclusion = node.args
+        return [*conditions(premise), *(implies([premise], found) for found in conditions(conclusion))]
+    if isinstance(node, D):
+        inner = (*conditions(node.body, moving | {node.variable}), *signs_of(node.variable))
+        return [*conditions(node.point, moving), *(substitute(found, {node.variable: node.point}) for found in inner)]
+    if scope(node):
+        return _of_binder(node, moving)
+    if isinstance(node, _TRANSPARENT):
+        return _within(node.args, moving) + _of_operation(node, moving)
+    if theory := owner(node):
+        own = list(theory.conditions(node))
+        if average := average_of(node):
+            inner = conditions(average.body, moving)
+            own += [Always(found, _PLACEHOLDER) if average.varies(found) else found for found in inner]
+        return own
+    if isinstance(node, AppliedUndef):
+        raise Unsupported(f"make {node.func} with function(...) or arbitrary(...)")
+    raise Unsupported(f"{node} is not a real number" if node.is_Atom else f"there are no rules for {node.func.__name__}")
+
+
+_PLACEHOLDER = sp.Dummy("outcome", real=True)
+
+
+def _of_body(node: Any) -> list[Any]:
+    """A function is defined where its parameters' assumptions hold, and its body is."""
+    source = node.general or node.origin
+    pairs = list(zip(source.parameters, node.args, strict=False))
+    if any(parameter.is_integer and not _simplified(value).is_integer for parameter, value in pairs):
+        raise Unsupported(f"{node} needs a whole number")
+    if source.body is None:
+        return []
+    signs = [sign for parameter, value in pairs for sign in signs_of(parameter, value)]
+    return signs + ([] if node.general else list(conditions(applied(node, node.parameters, node.body))))
+
+
+def _of_operation(node: Any, moving: frozenset[Any]) -> list[Any]:
+    if not isinstance(node, ARITHMETIC) or node.is_Add or node.is_Mul:
+        return []
+    argument = node.args[0]
+    moves = bool(moving & free(argument))
+    if node.is_Pow:
+        exponent = _simplified(node.exp)
+        if moving & free(exponent) or (moves and not exponent.is_integer):
+            return [relation(argument, ">", 0)]
+        if exponent.is_integer:
+            return [sp.Or(relation(argument, "!=", 0), relation(exponent, ">=", 0))]
+        return [relation(argument, ">=", 0), sp.Or(relation(argument, "!=", 0), relation(exponent, ">=", 0))]
+    if isinstance(node, sp.log):
+        return [relation(argument, ">", 0)]
+    if isinstance(node, sp.tan):
+        return [relation(sp.cos(argument), "!=", 0)]
+    if isinstance(node, sp.Abs | sp.sign) and moves:
+        return [relation(argument, "!=", 0)]
+    if isinstance(node, sp.factorial | sp.binomial):
+        if not _simplified(node.args[-1]).is_integer:
+            raise Unsupported(f"{node} needs a whole number")
+        return [relation(node.args[-1], ">=", 0)]
+    return []
+
+
+def _of_binder(node: Any, moving: frozenset[Any]) -> list[Any]:
+    body, variable, others, _ = scope(node)
+    if isinstance(node, sp.Sum | sp.Integral) and (len(others) != 2 or any(end.is_infinite for end in others)):
+        raise Unsupported(f"{node} needs two finite ends")
+    inner = list(conditions(body, moving - {variable}))
+    found = _within([other for other in others if not other.is_infinite], moving)
+    if isinstance(node, sp.Lambda):
+        return []
+    if isinstance(node, AtInfinity):
+        return [ForAll(condition, variable, 1) for condition in inner]
+    low, high = others[:2]
+    if isinstance(node, ForAll):
+        return found + [node.func(condition, variable, low, high) for condition in inner]
+    if isinstance(node, sp.Sum):
+        if not (variable.is_integer and low.is_integer and high.is_integer):
+            raise Unsupported(f"the index and the ends of {node} must be integers")
+        found.append(relation(low, "<=", high + 1))
+    is_whole = isinstance(node, sp.Sum) or (isinstance(node, Monotone) and variable.is_integer)
+    anywhere = sp.Dummy(variable.name, real=True, **({"integer": True} if is_whole else {}))
+    if not can_stand_for(anywhere, variable):
+        raise Unsupported(f"the variable of {node} has assumptions beyond its sign")
+    ranges = [(low, high), (high, low)] if isinstance(node, sp.Integral) else [(low, high)]
+    for ends in ranges:
+        found += [ForAll(sign, anywhere, *ends) for sign in signs_of(variable, anywhere)]
+        found += [ForAll(condition, variable, *ends) for condition in inner]
+    return found + ([relation(low, "<=", high)] if isinstance(node, Extremum) and low != -sp.oo and high != sp.oo else [])
+
+
+def _evident(condition: Any) -> bool:
+    """Whether it is true by its form alone."""
+    if isinstance(condition, ForAll):
+        return _evident(condition.body) or _out_of_range(condition)
+    if isinstance(condition, sp.Implies):
+        return _evident(condition.args[1])
+    if isinstance(condition, sp.Or | sp.And):
+        return (any if isinstance(condition, sp.Or) else all)(map(_evident, condition.args))
+    if not condition.is_Relational:
+        return condition == sp.true
+    difference = _simplified(condition.lhs) - _simplified(condition.rhs)
+    if isinstance(condition, sp.Ne):
+        return bool(difference.is_nonzero)
+    if isinstance(condition, sp.Ge | sp.Le):
+        return is_nonnegative(difference if isinstance(condition, sp.Ge) else -difference)
+    return isinstance(condition, sp.Gt) and bool(difference.is_positive)
+
+
+def _out_of_range(condition: Any) -> bool:
+    if (condition.low - condition.high).is_positive:
+        return True
+    is_sign = isinstance(condition.body, sp.Gt | sp.Ge) and condition.body.args == (condition.variable, 0)
+    return is_sign and condition.low.is_finite and _evident(condition.body_at(condition.low))

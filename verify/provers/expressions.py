@@ -1,0 +1,111 @@
+"""Small tools for taking statements and terms apart."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import Any
+
+import sympy as sp
+from sympy.logic.boolalg import BooleanAtom, BooleanFunction
+
+from ...derivations.language import relation
+from ...derivations.language.functions import Constant
+from .brackets.dependence import dependence
+
+ELEMENTARY = (sp.exp, sp.log, sp.sin, sp.cos, sp.tan, sp.atan, sp.sinh, sp.cosh, sp.tanh, sp.erf)
+KINKED = (sp.Abs, sp.sign, sp.Max, sp.Min)
+ARITHMETIC = (sp.Add, sp.Mul, sp.Pow, sp.factorial, sp.binomial, *ELEMENTARY, *KINKED)
+_SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
+
+
+def ordered(items: Iterable[Any]) -> list[Any]:
+    """In an order that does not depend on hashing, so that a proof is found the same way in every run."""
+    return sorted(items, key=sp.default_sort_key)
+
+
+@lru_cache(maxsize=50_000)
+def free(expression: Any) -> frozenset[Any]:
+    return frozenset(expression.free_symbols)
+
+
+def variables(*expressions: Any) -> list[Any]:
+    """The free symbols that a claim quantifies over."""
+    return ordered(s for s in frozenset().union(*map(free, expressions)) if not isinstance(s, Constant))
+
+
+def is_random(expression: Any) -> bool:
+    return dependence(expression).random
+
+
+def is_flat(statement: Any) -> bool:
+    """Whether a statement is made of relations and connectives alone."""
+    if isinstance(statement, BooleanFunction):
+        return all(map(is_flat, statement.args))
+    return statement.is_Relational or isinstance(statement, BooleanAtom)
+
+
+@lru_cache(maxsize=50_000)
+def leaves(expression: Any) -> tuple[Any, ...]:
+    """The outermost parts that are neither numbers, symbols, arithmetic nor logic."""
+    if expression.is_Relational or isinstance(expression, (BooleanFunction, *ARITHMETIC)):
+        return tuple(dict.fromkeys(leaf for part in expression.args for leaf in leaves(part)))
+    return () if expression.is_Atom or isinstance(expression, BooleanAtom) else (expression,)
+
+
+def signs_of(symbol: Any, value: Any = None) -> list[Any]:
+    """What the symbol's own assumptions say of its sign, said of `value` if that is given."""
+    sign = next((sign for name, sign in _SIGNS.items() if getattr(symbol, f"is_{name}")), None)
+    return [relation(symbol if value is None else value, sign, 0)] if sign else []
+
+
+@lru_cache(maxsize=10_000)
+def kinds_of(symbol: Any) -> tuple[tuple[str, bool], ...]:
+    """The symbol's assumptions beyond its sign, such as being an integer."""
+    signs = {name: True for name in _SIGNS if getattr(symbol, f"is_{name}")}
+    whole = {"integer": True} if symbol.is_integer else {}
+    plain = sp.Dummy(real=True, **signs, **whole).assumptions0
+    return (*whole.items(), *(item for item in symbol.assumptions0.items() if item[0] not in plain))
+
+
+def can_stand_for(value: Any, symbol: Any) -> bool:
+    return all(getattr(value, f"is_{name}") == truth for name, truth in kinds_of(symbol))
+
+
+def gap(goal: Any) -> Any:
+    """For an inequality, the larger side less the smaller; for anything else, None."""
+    if isinstance(goal, sp.Ge | sp.Gt | sp.Le | sp.Lt):
+        return goal.gts - goal.lts
+    return None
+
+
+def like(goal: Any, difference: Any) -> Any:
+    """`difference` ≥ 0, or > 0 if the goal is strict."""
+    return relation(difference, ">" if isinstance(goal, sp.Gt | sp.Lt) else ">=", 0)
+
+
+def summands(expression: Any) -> Iterator[Any]:
+    """The terms once products of sums are multiplied out. Powers and functions stay closed."""
+    for term in sp.Add.make_args(expression):
+        inner = next((factor for factor in sp.Mul.make_args(term) if factor.is_Add), None)
+        if inner is None:
+            yield term
+        else:
+            rest = without(term, inner)
+            for part in inner.args:
+                yield from summands(rest * part)
+
+
+def without(term: Any, factor: Any) -> Any:
+    return sp.Mul(*(other for other in sp.Mul.make_args(term) if other != factor))
+
+
+def split(term: Any, variable: Any) -> tuple[Any, Any]:
+    """A product as the factors that are free of the variable, and the others."""
+    inside, outside = sp.sift(sp.Mul.make_args(term), lambda factor: variable in free(factor), binary=True)
+    return sp.Mul(*outside), sp.Mul(*inside)
+
+
+def implies(conditions: Iterable[Any], conclusion: Any) -> Any:
+    conditions = [condition for condition in conditions if condition != sp.true]
+    if not conditions:
+        return conclusion
+    return sp.Implies(conditions[0] if len(conditions) == 1 else sp.And(*conditions), conclusion, evaluate=False)

@@ -1,0 +1,152 @@
+"""From a statement as written to one that rules can work on: no names, derivatives, chains or remainders."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+import sympy as sp
+
+from ...derivations.language import D, Liminf, Limit, Limsup, Named, equal, proposition, relation, substitute
+from ...derivations.language.binders import Binder, fresh, scope
+from ...derivations.language.brackets import rebuilt
+from ...derivations.language.functions import Constant, Unknown
+from ...derivations.language.remainders import BigO, LittleO, Remainder
+from ...derivations.language.statements import Chain
+from .derivatives import differentiate
+from .expressions import ARITHMETIC, free, leaves, summands, without
+from .theory import Unsupported
+
+of_order = proposition("{} is of the order of {}")
+
+
+class Preparation:
+    """`unfolded` are the functions whose bodies are put in their place; None means all that have one.
+
+    A `literal` preparation leaves arithmetic and derivatives as they stand, for checking the algebra by numbers.
+    """
+
+    def __init__(self, unfolded: Collection[Any] | None = (), literal: bool = False) -> None:
+        self.unfolded, self.literal = unfolded, literal
+        self.primitives: dict[Any, tuple[Any, Any]] = {}
+        """For each derivative that was worked out, the function and the variable that it came from."""
+        self._done: dict[Any, Any] = {}
+
+    def __call__(self, expression: Any) -> Any:
+        if expression not in self._done:
+            self._done[expression] = self._prepared(expression)
+        return self._done[expression]
+
+    def _prepared(self, node: Any) -> Any:
+        if not node.args and not isinstance(node, Unknown):
+            return node
+        if isinstance(node, Named):
+            return self(node.body)
+        if isinstance(node, Unknown) and node.body is not None and self._unfolds(node.origin):
+            return self(applied(node, node.parameters, node.body))
+        if isinstance(node, Chain):
+            return sp.And(*map(self, node.links))
+        if isinstance(node, D) and not self.literal:
+            return self._derivative(node)
+        parts = [self(part) for part in node.args]
+        if node.is_Relational:
+            return self._relation(node.func(*parts, evaluate=False))
+        if isinstance(node, ARITHMETIC) and not self.literal:
+            return node.func(*parts)
+        return rebuilt(node, parts)
+
+    def _unfolds(self, function: Any) -> bool:
+        return self.unfolded is None or function in self.unfolded
+
+    def _derivative(self, node: D) -> Any:
+        body, variable, point = self(node.body), node.variable, self(node.point)
+        if variable.is_integer:
+            raise Unsupported(f"{variable} is an integer, so there is no derivative in it")
+        try:
+            for _ in range(node.order):
+                derivative = differentiate(body, variable)
+                self.primitives[derivative] = body, variable
+                body = derivative
+        except Unsupported:
+            return D(self(node.body), variable, node.order, point)
+        return body if point == variable else substitute(body, {variable: point})
+
+    def _relation(self, statement: Any) -> Any:
+        if statement.has(Remainder):
+            return self._with_remainders(statement)
+        if limits := [leaf for leaf in leaves(statement) if isinstance(leaf, Limit)]:
+            existence = (equal(Limsup(*limit.args), Liminf(*limit.args)) for limit in limits)
+            sides = (side.xreplace({limit: Limsup(*limit.args) for limit in limits}) for side in statement.args)
+            return sp.And(statement.func(*sides, evaluate=False), *existence)
+        return statement
+
+    def _with_remainders(self, statement: Any) -> Any:
+        """The relation with each remainder at its worst, and the claims about their sizes."""
+        main, slack, sizes = sp.S.Zero, sp.S.Zero, []
+        for term in sp.Add.make_args(sp.Add(*summands(statement.lhs - statement.rhs))):
+            remainder = next((part for part in sp.Mul.make_args(term) if isinstance(part, Remainder)), sp.S.One)
+            weight = without(term, remainder)
+            if weight.has(Remainder) or isinstance(statement, sp.Ne):
+                raise Unsupported("a remainder can only be added to a side of = or an inequality, times a factor")
+            if isinstance(remainder, BigO):
+                sizes.append(of_order(remainder.bound, remainder.scale))
+            elif isinstance(remainder, LittleO):
+                sizes.append(self(equal(Limit(remainder.bound, remainder.index), 0)))
+            else:
+                main += term
+                continue
+            slack += sp.Abs(weight) * remainder.bound
+        sign = "<" if isinstance(statement, sp.Lt | sp.Gt) else "<="
+        directions = (1, -1) if isinstance(statement, sp.Eq) else (1,) if isinstance(statement, sp.Le | sp.Lt) else (-1,)
+        return sp.And(*(self._relation(relation(side * main, sign, slack)) for side in directions), *sizes)
+
+
+def applied(node: Unknown, parameters: tuple[Any, ...], body: Any) -> Any:
+    """What `node` is, if its function is `body` in terms of `parameters`."""
+    for parameter, order in zip(parameters, node.orders, strict=True):
+        body = D(body, parameter, order) if order else body
+    return substitute(body, dict(zip(parameters, node.args, strict=True)))
+
+
+def interpreted(expression: Any, functions: Mapping[Any, Any]) -> Any:
+    """The expression with a `Lambda` in the place of each of these unknown functions."""
+    if not functions or not expression.has(Unknown):
+        return expression
+    if (binding := scope(expression)) and any(binding.variable in free(value) for value in functions.values()):
+        variable = fresh(binding.variable)
+        expression = binding.build(substitute(binding.body, {binding.variable: variable}), variable, *binding.others)
+    node = rebuilt(expression, [interpreted(part, functions) for part in expression.args])
+    if isinstance(node, Unknown) and node.origin in functions:
+        return applied(node, functions[node.origin].variables, functions[node.origin].expr)
+    return node
+
+
+def plain(expression: Any) -> Any:
+    """SymPy's ways of writing turned into ours: real symbols, exact decimals, and `D` for a derivative."""
+    if expression.is_Float:
+        if float(f"{float(expression):.12g}") != float(expression):
+            raise Unsupported(f"{expression} looks like a rounded number: write a fraction, as in Rational(1, 3)")
+        return sp.Rational(repr(float(expression)))
+    if expression.is_Symbol and not expression.is_real:
+        if expression.is_real is False or not expression.is_commutative:
+            raise Unsupported(f"{expression} is not real")
+        return _real(expression)
+    if isinstance(expression, Named):
+        return rebuilt(expression, [expression.label, plain(expression.body)])
+    if isinstance(expression, sp.Derivative):
+        body = plain(expression.expr)
+        for variable, order in expression.variable_count:
+            if not (variable.is_Symbol and order.is_Integer):
+                raise Unsupported(f"{expression} is no derivative in a symbol of a fixed order")
+            body = D(body, plain(variable), order)
+        return body
+    if isinstance(expression, sp.Subs):
+        values = zip(map(plain, expression.variables), map(plain, expression.point), strict=True)
+        return substitute(plain(expression.expr), dict(values))
+    binding = scope(expression) if isinstance(expression, Binder | sp.Sum | sp.Integral) else None
+    if binding and isinstance(binding.variable, Constant):
+        raise Unsupported(f"the constant {binding.variable} cannot serve as a variable")
+    return rebuilt(expression, [plain(part) for part in expression.args])
+
+
+def _real(symbol: Any) -> Any:
+    index = {"dummy_index": symbol.dummy_index} if symbol.is_Dummy else {}
+    return type(symbol)(symbol.name, **index, **(symbol.assumptions0 | {"real": True}))

@@ -1,0 +1,1 @@
+"""The proof rules, one subject to a module. `registry` says what forms a rule can take."""

@@ -1,0 +1,96 @@
+"""The fundamental theorem of calculus, and how an integral depends on its range."""
+
+from collections.abc import Iterator
+from itertools import permutations
+from typing import Any
+
+import sympy as sp
+
+from ....derivations.language import D, ForAll, between, equal, relation, substitute
+from ....derivations.language.functions import Unknown, partial
+from ..averages import average_of, is_nonnegative
+from ..context import Context
+from ..derivatives import differentiate
+from ..domain import conditions
+from ..expressions import free, implies, leaves, signs_of, split, summands
+from ..matching import bindings
+from ..registry import lemmas
+from ..theory import Unsupported
+
+
+def _integrals(goal: Any, context: Context) -> list[Any]:
+    return [average_of(leaf) for leaf in context.subjects(goal) if isinstance(leaf, sp.Integral)]
+
+
+def _on_range(statement: Any, variable: Any, ends: tuple[Any, ...]) -> Any:
+    return sp.And(ForAll(statement, variable, *ends), ForAll(statement, variable, *ends[::-1]))
+
+
+@lemmas("the fundamental theorem of calculus")
+def fundamental_theorem(goal: Any, context: Context) -> Iterator[Any]:
+    for integral in _integrals(goal, context):
+        x, (low, high) = integral.variable, integral.ends
+        for primitive in dict.fromkeys(_primitives(integral.body, x, context)):
+            try:
+                slope, needed = differentiate(primitive, x), conditions(D(primitive, x))
+            except Unsupported:
+                continue
+            if context.prove_all(_on_range(condition, x, integral.ends) for condition in needed) is not None:
+                yield equal(integral.over(slope), substitute(primitive, {x: high}) - substitute(primitive, {x: low}))
+
+
+def _primitives(body: Any, x: Any, context: Context) -> Iterator[Any]:
+    """Guesses. Each gives a true lemma, since its derivative is worked out afresh."""
+    for derivative, (function, variable) in context.search.prepare.primitives.items():
+        if variable == x and x in free(derivative) and set(leaves(derivative)) <= set(leaves(body)):
+            yield function
+    for term in summands(body):
+        for factor in sp.Mul.make_args(term):
+            if isinstance(factor, Unknown):
+                for slot, argument in enumerate(factor.args):
+                    if factor.orders[slot] and x in free(argument):
+                        orders = tuple(order - (place == slot) for place, order in enumerate(factor.orders))
+                        yield partial(factor.origin, orders)(*factor.args)
+        inside = split(term, x)[1]
+        if x in free(inside) and not leaves(inside) and leaves(context.normal(sp.Integral(inside, (x, 1, 2)))):
+            guess = sp.integrate(inside, x, manual=True)
+            if not guess.has(sp.Integral, sp.Piecewise):
+                yield guess
+
+
+@lemmas("a wider range of integration")
+def wider_range(goal: Any, context: Context) -> Iterator[Any]:
+    integrals = [integral for integral in _integrals(goal, context) if is_nonnegative(integral.body)]
+    for integral in integrals:
+        if integral.upright != sp.true:
+            yield implies([integral.upright], relation(integral.over(integral.body), ">=", 0))
+    for narrow, wide in permutations(integrals, 2):
+        if narrow.ends != wide.ends:
+            nested = sp.And(between(wide.ends[0], *narrow.ends), between(*narrow.ends, wide.ends[1]))
+            smaller = sp.Integral(wide.body, (wide.variable, *narrow.ends))
+            yield implies([nested], relation(smaller, "<=", wide.over(wide.body)))
+
+
+@lemmas("a change of variable")
+def change_of_variable(goal: Any, context: Context) -> Iterator[Any]:
+    """∫ f(u) du from g(a) to g(b) is ∫ f(g(x)) g′(x) dx from a to b; and that is at least ∫ f(g(x)) dx if f ≥ 0
+    and g′ ≥ 1."""
+    for old, new in permutations(_integrals(goal, context), 2):
+        x, u = old.variable, new.variable
+        if x in free(new.body) - {u}:
+            continue
+        for g in (found[u] for found in bindings(new.body, frozenset([u]), [old.body])):
+            if x not in free(g) or (g == x and old.ends == new.ends):
+                continue
+            try:
+                slope, needed = differentiate(g, x), conditions(D(g, x))
+            except Unsupported:
+                continue
+            composed = substitute(new.body, {u: g})
+            changed = sp.Integral(new.body, (u, *(substitute(g, {x: end}) for end in old.ends)))
+            defined = [*needed, *(substitute(condition, {u: g}) for condition in conditions(new.body)), *signs_of(u, g)]
+            if context.prove_all(_on_range(condition, x, old.ends) for condition in defined) is None:
+                continue
+            yield equal(changed, old.over(composed * slope))
+            if slope != 1 and is_nonnegative(new.body) and context.prove(ForAll(relation(slope, ">=", 1), x, *old.ends)):
+                yield implies([old.upright], relation(old.over(composed), "<=", changed))

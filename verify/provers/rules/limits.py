@@ -1,0 +1,149 @@
+"""Limits as an index grows: the laws of limits, comparison, and the order of a remainder."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import sympy as sp
+
+from ....derivations.language import Liminf, Limsup, equal, n, relation
+from ....derivations.language.binders import AtInfinity
+from ....derivations.language.statements import Proposition
+from ..context import Context, Proof
+from ..expressions import ELEMENTARY, free, gap, leaves, like, ordered, summands, without
+from ..preparation import of_order
+from ..registry import lemmas, tactic
+from ..theory import owner
+
+
+def _moves(term: Any, index: Any) -> bool:
+    """The law of the signal changes with n, so a mean does even if its formula has no n in it."""
+    if index in free(term):
+        return True
+    if isinstance(term, AtInfinity) and term.variable == index:
+        return False
+    return index == n and (bool(term.args and owner(term)) or any(_moves(part, index) for part in term.args))
+
+
+def limit_of(term: Any, index: Any, context: Context) -> Any:
+    """The limit by the laws of limits, or None if they do not show that there is one."""
+    if not _moves(term, index):
+        return term
+    if term == index:
+        return None
+    if (found := _by_parts(term, index, context)) is not None:
+        return found
+    if term.is_Mul and (found := _by_growth(term, index, context)) is not None:
+        return found
+    high, low = Limsup(term, index), Liminf(term, index)
+    return high if leaves(term) and context.follows(equal(high, low)) else None
+
+
+def _by_parts(term: Any, index: Any, context: Context) -> Any:
+    if not (term.is_Add or term.is_Mul or term.is_Pow or isinstance(term, (sp.Abs, *ELEMENTARY))):
+        return None
+    if term.is_Pow and term.base == index and not _moves(term.exp, index):
+        return sp.S.Zero if context.follows(relation(term.exp, "<", 0)) else None
+    parts = [limit_of(part, index, context) for part in term.args]
+    if None in parts:
+        return _by_growth(term, index, context) if term.is_Pow else None
+    is_continuous_at_zero = term.is_Pow and term.exp.is_Rational and term.exp > 0
+    if (term.is_Pow and not is_continuous_at_zero) or isinstance(term, sp.log):
+        sign = "!=" if term.is_Pow and term.exp.is_Integer else ">"
+        return term.func(*parts) if context.follows(relation(parts[0], sign, 0)) else None
+    return None if isinstance(term, sp.tan) else term.func(*parts)
+
+
+def _by_growth(term: Any, index: Any, context: Context) -> Any:
+    """Write a product as index**power · log(index)**logs · (something that converges)."""
+    power, logs, rest = sp.S.Zero, sp.S.Zero, sp.S.One
+    for factor in sp.Mul.make_args(term):
+        base, exponent = factor.as_base_exp()
+        if _moves(exponent, index):
+            return None
+        if base == index:
+            power += exponent
+        elif base == sp.log(index) and exponent.is_Rational:
+            logs += exponent
+        else:
+            lead = _leading_power(base, index, context)
+            scaled = limit_of(context.normal(base / index**lead) if lead != 0 else base, index, context)
+            if scaled is None or not (exponent.is_positive or context.follows(relation(scaled, ">", 0))):
+                return None
+            power, rest = power + lead * exponent, rest * scaled**exponent
+    if context.normal(power) == 0 and logs <= 0:
+        return rest if logs == 0 else sp.S.Zero
+    return sp.S.Zero if context.follows(relation(power, "<", 0)) else None
+
+
+def _leading_power(base: Any, index: Any, context: Context) -> Any:
+    if not base.is_Add:
+        return sp.S.Zero
+    parts = [[f.as_base_exp() for f in sp.Mul.make_args(term)] for term in base.args]
+    powers = ordered({sp.Add(*(exponent for base, exponent in part if base == index)) for part in parts})
+    largest = (p for p in powers if all(context.follows(relation(p, ">=", other)) for other in powers))
+    return next(largest, sp.S.Zero)
+
+
+@lemmas("the laws of limits")
+def laws_of_limits(goal: Any, context: Context) -> Iterator[Any]:
+    for leaf in context.subjects(goal):
+        if not isinstance(leaf, Limsup | Liminf):
+            continue
+        index = leaf.variable
+        yield relation(Liminf(*leaf.args), "<=", Limsup(*leaf.args))
+        for body in dict.fromkeys([leaf.body, context.normal(leaf.body)]):
+            if (value := _split_limit(leaf, body, index, context)) != leaf:
+                yield equal(leaf, value)
+
+
+def _split_limit(leaf: Any, body: Any, index: Any, context: Context) -> Any:
+    """Terms that converge come out of an upper or a lower limit, and so does a factor of known sign."""
+    if (whole := limit_of(body, index, context)) is not None:
+        return whole
+    limits = {term: limit_of(term, index, context) for term in sp.Add.make_args(sp.Add(*summands(body)))}
+    total = sp.Add(*(value for value in limits.values() if value is not None))
+    rest = sp.Add(*(term for term, value in limits.items() if value is None))
+    moving, fixed = sp.sift(sp.Mul.make_args(rest), lambda factor: _moves(factor, index), binary=True)
+    if rest == 0 or not (sign := context.sign(sp.Mul(*fixed))):
+        return total + (leaf.func(rest, index) if rest != 0 else 0)
+    kind = leaf.func if sign > 0 else Liminf if isinstance(leaf, Limsup) else Limsup
+    return total + sp.Mul(*fixed) * kind(sp.Mul(*moving), index)
+
+
+@tactic("comparison of limits", rank=5)
+def compare_limits(goal: Any, context: Context) -> Proof | None:
+    """An inequality that holds for every large index holds between upper limits, and between lower ones."""
+    if not isinstance(goal, sp.Ge | sp.Le):
+        return None
+    terms = list(summands(gap(goal)))
+    limits = [(f, without(t, f)) for t in terms for f in sp.Mul.make_args(t) if isinstance(f, Limsup | Liminf)]
+    if not limits or len({limit.variable for limit, _ in limits}) > 1:
+        return None
+    # From Σ aₙ ≥ 0 comes Σ limsup aₙ ≥ 0, and one of these upper limits, but only one, may be a lower limit.
+    signs = [context.sign(weight) * (1 if isinstance(limit, Limsup) else -1) for limit, weight in limits]
+    index = limits[0][0].variable
+    if 0 in signs or signs.count(-1) > 1 or any(_moves(t, index) for t in terms):
+        return None
+    if any(weight.has(AtInfinity) for _, weight in limits):
+        return None
+    pointwise = sp.Add(*terms) + sp.Add(*(weight * (limit.body - limit) for limit, weight in limits))
+    context = context.forgetting(lambda premise: _moves(premise, index))
+    return context.assuming(*_large(index, context)).prove(like(goal, pointwise))
+
+
+def _large(index: Any, context: Context) -> list[Any]:
+    """The facts' hypotheses of the form `index ≥ threshold`, which all hold from some index on."""
+    guards = (guard for fact in (*context.facts, *context.assumed) for guard in fact.guards if gap(guard) is not None)
+    return [g for g in dict.fromkeys(guards) if g.gts == index and not _moves(g.lts, index) and not g.lts.has(AtInfinity)]
+
+
+@tactic("the order of a remainder", rank=1)
+def order_of_remainder(goal: Any, context: Context) -> Proof | None:
+    """A bound is O(scale) if their ratio converges as n grows, and has none of the scale's other variables."""
+    if not isinstance(goal, Proposition) or goal.args[0] != of_order(0, 0).args[0]:
+        return None
+    bound, scale = goal.args[1:]
+    ratio = context.normal(bound / scale)
+    if free(ratio) & free(scale) - {n} - {s for power in scale.atoms(sp.Pow) for s in free(power.exp)}:
+        return None
+    return frozenset() if not _moves(ratio, n) or limit_of(ratio, n, context) is not None else None
