@@ -38,7 +38,7 @@ class ActivationOutput(Output):
 
     def __init__(self, activation: Activation, variance: Fraction) -> None:
         self.shape = shape = Shape(activation, variance)
-        self.even, self.jumps, self.steps = shape.even, shape.jumps, shape.steps
+        self.odd, self.even, self.jumps, self.steps = shape.odd, shape.even, shape.jumps, shape.steps
         self.constant = shape.steps and not shape.jumps
         self.centred = False
         mean = 0 if shape.odd else self(mp.zero, mp.zero, number(variance), 120).overlap

@@ -30,7 +30,8 @@ def has_closed_form(activation: Activation) -> bool:
 
 
 def generative(model: Model) -> Landscape:
-    return _Builder(model).landscape()
+    builder = _Builder(model)
+    return Landscape(builder.pieces(), builder.origin, model.prior.symmetric and builder.output.odd)
 
 
 def generative_track(model: Model) -> Track:
@@ -62,16 +63,16 @@ class _Builder:
         self.mixed = any(atoms) and not all(atoms)
         self.recovers = self.output.jumps and bool(atoms) and all(atoms)
 
-    def landscape(self) -> Landscape:
+    def pieces(self) -> list[Piece]:
         if self.output.constant or not self.prior.variance:
-            return Landscape([Constant(None, None, True, self.origin)], self.origin)
+            return [Constant(None, None, True, self.origin)]
         pieces, onset = uninformed(self.origin, self.order, self._rate_at_origin)
         side = DirectTrack(self.order, self.side)
         origin = self.origin(SURVEY_BITS)
         self.rho = origin.overlap + origin.error
         line = survey(side, 4 * self.rho, self.centred) if self.blind or not self.alpha else []
         if not self.alpha:
-            return Landscape(pieces + cut(side, line, onset), self.origin)
+            return pieces + cut(side, line, onset)
 
         track = self.latent_track()
         arcs = list(self._arcs(track))
@@ -81,7 +82,7 @@ class _Builder:
             onset = joint
         for index, nodes in enumerate(arcs):
             pieces += cut(track, with_dips(track, nodes), None if index else onset)
-        return Landscape(pieces + self._recovery(), self.origin)
+        return pieces + self._recovery()
 
     def side(self, r: Number, bits: int) -> tuple[State, Number]:
         """The state where all that is known of the latent vector is its mean."""

@@ -25,6 +25,8 @@ class Landscape(NamedTuple):
     """By rising overlap."""
     origin: Callable[[int], State]
     """The state at snr 0."""
+    symmetric: bool
+    """X and −X have one law, given all that is known in advance."""
 
 
 def independent_track(model: Model) -> DirectTrack:
@@ -42,10 +44,10 @@ def independent(model: Model) -> Landscape:
     track, channel = independent_track(model), channel_of(model.prior)
     origin = cache(lambda bits: track.respond(mp.zero, bits)[0])
     if not model.prior.variance:
-        return Landscape([Constant(None, None, True, origin)], origin)
+        return Landscape([Constant(None, None, True, origin)], origin, model.prior.symmetric)
     pieces, onset = uninformed(origin, model.order, lambda _: number(model.prior.variance) ** 2)
     nodes = survey(track, number(channel.spread), not origin(SURVEY_BITS).overlap)
-    return Landscape(pieces + cut(track, nodes, onset), origin)
+    return Landscape(pieces + cut(track, nodes, onset), origin, model.prior.symmetric)
 
 
 def uninformed(

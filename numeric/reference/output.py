@@ -28,6 +28,7 @@ class Response(NamedTuple):
 class Output(ABC):
     centred: bool
     """E φ = 0 when nothing is known."""
+    odd: bool
     even: bool = False
     jumps: bool = False
     steps: bool = False
@@ -53,7 +54,8 @@ class AffineOutput(Output):
 
     def __init__(self, intercept: Fraction, slope: Fraction) -> None:
         self.intercept, self.slope = intercept, slope
-        self.centred, self.constant = not intercept, not slope
+        self.centred = self.odd = not intercept
+        self.constant = not slope
 
     def __call__(self, r: Number, known: Number, unknown: Number, bits: int) -> Response:
         square = number(self.slope**2)

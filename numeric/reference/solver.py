@@ -23,7 +23,7 @@ MAX_LOST_BITS = 400
 
 def solve(model: Model, landscape: Landscape, snr: Fraction, digits: int) -> Solution[Any]:
     if not snr:
-        return settled(lambda bits: _at_zero(model, landscape.origin(bits)), digits)
+        return settled(lambda bits: _at_zero(model, landscape, bits), digits)
     # A fraction that follows an end for far more bits than it has itself is that end.
     most_bits = 2 * (snr.numerator * snr.denominator).bit_length() + max(bits_for(digits), 100)
     with mp.workprec(16 * most_bits):
@@ -40,7 +40,7 @@ def solve(model: Model, landscape: Landscape, snr: Fraction, digits: int) -> Sol
         if any(stable and point.state.latent_gain > 1 + 2**-20 for point, stable in points):
             raise AccuracyError("a branch of the latent problem begins beyond the reach of the references")
         fixed = [_fixed_point(point.state, _potential(point, level, model.order), stable) for point, stable in points]
-        return _solution(model, fixed, fixed[best], fixed[candidates[0]])
+        return _solution(model, landscape, fixed, fixed[best], fixed[candidates[0]])
 
     # An error of exp(−x) needs the digits of x on top of its own.
     points = [locate(FIRST_BITS) for locate, _, _ in present]
@@ -157,14 +157,17 @@ def _bracket(
     if (ends[0] and ends[0][0] >= 0) or (ends[1] and ends[1][0] <= 0):
         return None
     last = ends[0] or ends[1] or advantage(mp.zero, None)
+    steepest = 0
     for doubling in range(MAX_DOUBLINGS):
         value, growth, level = last
         ends[int(value > 0)] = last
         if ends[0] and ends[1]:
             return [ends[0], ends[1]]
-        if doubling > 3 and growth < 1e-9 * min(1, abs(value)):
-            return None
-        last = advantage(level - mp.sign(value) * min(2**doubling / 2, 1.1 * abs(value) / abs(growth) + 0.01), None)
+        steepest = max(steepest, growth)
+        if value < 0 and growth < 1e-9 * min(steepest, -value):
+            return None  # both errors have died out, and the potentials have stopped
+        newton = 1.1 * abs(value / growth) + 0.01 if growth else mp.inf
+        last = advantage(level - mp.sign(value) * min(2**doubling / 2, newton), None)
     raise AccuracyError("two branches exchange their places at an snr beyond reach")
 
 
@@ -192,13 +195,18 @@ def _fixed_point(state: State, potential: Number, stable: bool) -> FixedPoint[An
     return FixedPoint(state.overlap, state.error, potential, stable, state.latent_overlap, state.latent_snr)
 
 
-def _at_zero(model: Model, origin: State) -> Solution[Any]:
-    point = _fixed_point(origin, mp.zero, True)
-    return _solution(model, [point], point, point, blind=True)
+def _at_zero(model: Model, landscape: Landscape, bits: int) -> Solution[Any]:
+    point = _fixed_point(landscape.origin(bits), mp.zero, True)
+    return _solution(model, landscape, [point], point, point, blind=True)
 
 
 def _solution(
-    model: Model, points: list[FixedPoint[Any]], best: FixedPoint[Any], amp: FixedPoint[Any], blind: bool = False
+    model: Model,
+    landscape: Landscape,
+    points: list[FixedPoint[Any]],
+    best: FixedPoint[Any],
+    amp: FixedPoint[Any],
+    blind: bool = False,
 ) -> Solution[Any]:
     impossible = best.error and (blind or not best.overlap)
     return Solution(
@@ -206,7 +214,7 @@ def _solution(
         overlap=best.overlap,
         mmse=_tensor_mmse(best.overlap, best.error, model.order),
         vector_mmse=best.error,
-        up_to_sign=model.prior.symmetric and model.order % 2 == 0,
+        up_to_sign=landscape.symmetric and model.order % 2 == 0,
         amp_overlap=amp.overlap,
         amp_mmse=_tensor_mmse(amp.overlap, amp.error, model.order),
         phase="impossible" if impossible else "easy" if amp is best else "hard",
