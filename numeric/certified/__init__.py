@@ -3,6 +3,6 @@
 from .balls import decimal_ball
 from .critical import critical_point
 from .scalar import channel
-from .solver import solve, thresholds
+from .solver import most_fixed_points, solve, thresholds
 
-__all__ = ["channel", "critical_point", "decimal_ball", "solve", "thresholds"]
+__all__ = ["channel", "critical_point", "decimal_ball", "most_fixed_points", "solve", "thresholds"]

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 from flint import arb
@@ -131,3 +132,20 @@ def _tie(curve: Curve, worse: Piece, better: Piece, bits: int) -> arb | None:
     if not low < tie < high:  # or else the sign at an end of the ball would be taken on trust
         raise Undecided("that a threshold lies apart from a fold")
     return tie
+
+
+def most_fixed_points(model: Model) -> int:
+    """The largest number of fixed points at any one snr. It changes only at the ends of the pieces."""
+    curve = Curve.of(model)
+
+    def compute(bits: int) -> int:
+        pieces = pieces_of(curve, bits)
+        ends = {id(end): arb(end.snr) for piece in pieces for end in (piece.start, piece.stop) if end.snr}
+        marks = sorted(ends.values(), key=arb.mid)
+        marks = [arb(0), *marks, 2 * marks[-1] if marks else arb(1)]
+        if not all(low < high for low, high in pairwise(marks)):
+            raise Undecided("the order of two folds")
+        between = ((low + high) / 2 for low, high in pairwise(marks))
+        return curve.centred + max(sum(piece.holds(snr) for piece in pieces) for snr in between)
+
+    return to_digits(compute, 3)
