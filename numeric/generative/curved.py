@@ -10,7 +10,7 @@ from ..arguments import Array
 from ..errors import AccuracyError
 from ..float64.chebyshev import EPSILON
 from ..float64.quadrature import Indices
-from .panels import MAX_ROUNDS, RULE, UNRESOLVED, WIDTH, Panels, mean_and_error, normal, sums
+from .panels import MAX_ROUNDS, RULE, UNRESOLVED, WIDTH, Panels, mean_and_error, sums
 from .rows import Places, Posterior, Rows
 from .shape import Shape
 
@@ -32,7 +32,7 @@ class CurvedRows(Rows):
         self._narrow = places.spread < TAYLOR_RANGE * min(np.diff(shape.edges).min(), 2)
         if self._narrow.any():
             self._expand(shape, places, breaks)
-        super().__init__(shape, places, shape.reach, np.concatenate([shape.edges[1:-1], shape.turns]))
+        super().__init__(shape, places, np.concatenate([shape.edges[1:-1], shape.turns]))
 
     def _expand(self, shape: Shape, places: Places, breaks: Array) -> None:
         """A series on each side of the breakpoint within reach, or else about ω."""
@@ -100,8 +100,9 @@ class CurvedRows(Rows):
 
     def _resolved(self, panels: Panels, signal: Array) -> Array:
         """Whether the likelihood of a y in the middle of the panel's signal, or at either end, is integrated well."""
-        likelihood = normal(signal - np.array([0 * signal[:, :1], signal[:, :1], signal[:, -1:]]))
-        error = mean_and_error(likelihood * normal(panels.nodes))[1].max(0)
+        square = panels.nodes**2
+        outputs = 0, signal[:, :1], signal[:, -1:]
+        error = np.max([mean_and_error(np.exp(-0.5 * ((signal - y) ** 2 + square)))[1] for y in outputs], 0)
         rounding = EPSILON * (self.places.gain * (1 + np.abs(self._height)))[panels.owner]
         return error <= TOLERANCE + rounding
 

@@ -1,5 +1,6 @@
 """The output channel Y = √r·f(√q·V + √(1 − q)·U) + Z with V known, in the units of a `Shape`."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,18 +10,20 @@ from ..arguments import Array
 from ..errors import AccuracyError
 from ..float64.chebyshev import EPSILON
 from .curved import CurvedRows
-from .panels import UNRESOLVED, Panels, integrate, normal, sums
-from .rows import Places, Rows
+from .panels import Panels, integrate, normal, sums
+from .posteriors import row_integrals
+from .rows import Places
 from .shape import Shape
-from .weak import are_weak, weak_integrals
 
-TOLERANCE = 1e-12
+TOLERANCE = 1e-11
 """For the estimated error of one panel, as a share of the whole integral."""
 LEAST_SNR = 1e-90
 LEAST_ERROR = 1e-180
 LEAST_EVEN_OVERLAP = 1e-12
 MAX_SNR = 1e13
 POINTS_AT_ONCE = 8
+AROUND = np.array([-13, -6, 6, 13])
+"""Edges about a breakpoint, in units of s."""
 
 
 class Output(NamedTuple):
@@ -37,7 +40,9 @@ class Output(NamedTuple):
 class OutputChannel:
     def __init__(self, shape: Shape, closed_form: bool = True) -> None:
         self.shape = shape
-        self._straight = closed_form and shape.lines is not None
+        lines = shape.lines if closed_form else None
+        self._straight = lines is not None
+        self._steps = lines[0] if lines is not None and not lines[1].any() else None
         self.linear = self._straight and not shape.breakpoints.size
         self.jumps = bool(shape.jumps.any())
 
@@ -55,7 +60,7 @@ class OutputChannel:
         # Below the floors each quantity is a power of r, of v or of q.
         snr, error = np.maximum(r, LEAST_SNR), np.maximum(v, LEAST_ERROR)
         near = np.maximum(q, LEAST_EVEN_OVERLAP * (q > 0)) if shape.even else q
-        step = POINTS_AT_ONCE * (8 if self._straight else 1)
+        step = POINTS_AT_ONCE * (1 if self._steps is None else 16)
         parts = [self._over_v(*(x[i : i + step] for x in (snr, near, error))) for i in range(0, r.size, step)]
         information, mmse, overlap, latent = np.hstack([np.empty((4, 0)), *parts])
         faint, narrow = r / snr, (v / error) ** (0.5 if self.jumps else 1)
@@ -96,7 +101,10 @@ class OutputChannel:
 
         def allowed(by_cell: Array) -> Array:
             known[:] = by_cell.reshape(4, gain.size, -1).sum(-1)
-            return (self._tolerance(gain) * known + 1e-300).repeat(anchors.size, 1)
+            error = self._tolerance(gain) * known + 1e-300
+            # A small posterior mean is known only to the rounding of the values that it averages.
+            error[2:] += 8 * EPSILON * np.sqrt(np.abs(known[2:] * [np.ones(gain.size), known[0]]))
+            return error.repeat(anchors.size, 1)
 
         cells = self._cells(deviation, spread, fold == 2)
         by_cell = integrate(integrand, cells, gain.size * anchors.size, allowed)
@@ -108,73 +116,38 @@ class OutputChannel:
         return np.union1d(self.shape.breakpoints, [0.0])
 
     def _cells(self, deviation: Array, spread: Array, half: bool) -> Panels:
-        """Panels in ω, as offsets from the nearest anchor. A point and an anchor together own one."""
-        shape, anchors = self.shape, self._anchors
+        """Panels in ω, as offsets from the nearest anchor. A point and an anchor together own each."""
+        shape, anchors = self.shape, self._anchors[:, None]
         deviation, spread = deviation[:, None, None], spread[:, None, None]
-        limit = shape.reach * deviation
-        middles = np.concatenate([[-np.inf], (anchors[1:] + anchors[:-1]) / 2, [np.inf]])
-        # Without narrow features, the cell of 0 takes all: fewer panels, and ω has digits enough.
-        wide = spread > 0.05 * deviation
-        own = (anchors == 0)[:, None]
-        low = np.where(wide, np.where(own, -np.inf, np.inf), middles[:-1, None])
-        high = np.where(wide, np.inf, middles[1:, None])
-        low, high = (np.clip(end, 0 if half else -limit, limit) - anchors[:, None] for end in (low, high))
+        limit, narrow = shape.reach * deviation, spread < 0.05 * deviation
+        middles = np.pad((anchors[1:] + anchors[:-1]) / 2, ((1, 1), (0, 0)), constant_values=(-np.inf, np.inf))
+        # Unless s is small, ω has digits enough, and the anchor 0 takes all of it in fewer panels.
+        low = np.where(narrow, middles[:-1], np.where(anchors == 0, -np.inf, np.inf))
+        high = np.where(narrow, middles[1:], np.inf)
+        low, high = (np.clip(end, 0 if half else -limit, limit) - anchors for end in (low, high))
 
         widths = np.diff(shape.edges)
         finest = np.minimum(widths[1:], widths[:-1])
-        features = np.where((finest < deviation) & (finest > spread), shape.edges[1:-1], 0) - anchors[:, None]
-        breaks = np.isin(anchors, shape.breakpoints)[:, None] & (spread < deviation)
-        around = shape.breakpoints[:, None] * wide[..., None] + spread[..., None] * np.array([-13, -6, 0, 6, 13])
-        around = np.where(breaks | (wide & (spread < deviation)), around.reshape(spread.size, 1, -1), low)
-        shape3 = (spread.size, anchors.size)
-        parts = [
-            np.broadcast_to(part, (*shape3, part.shape[-1]))
-            for part in (low, high, -anchors[:, None], features, around)
-        ]
-        return Panels.between(np.clip(np.concatenate(parts, -1), low, high).reshape(spread.size * anchors.size, -1))
+        features = np.where((finest < deviation) & (finest > spread), shape.edges[1:-1], 0) - anchors
+        around = np.where(narrow, spread * AROUND, low)
+        breaks = np.where(spread < deviation / 2, shape.breakpoints, 0) - anchors
+        parts = low, high, -anchors, features, breaks, around if shape.breakpoints.size else low
+        edges = np.concatenate([np.broadcast_to(part, (*low.shape[:2], part.shape[-1])) for part in parts], -1)
+        return Panels.between(np.clip(edges, low, high).reshape(low.size, -1))
 
     def _tolerance(self, gain: Array) -> Array:
-        """The signal is known to rounding only, and √r magnifies that."""
+        """The signal is known to rounding only. √r magnifies that, and so does a rare value of a step function."""
+        if self._steps is not None:
+            return np.full(gain.size, TOLERANCE + EPSILON * np.ptp(self._steps) ** 2)
         return TOLERANCE + 4 * EPSILON * gain * (1 + abs(self.shape.mean))
 
-    def _of_rows(self, places: Places, fair_share) -> Array:
-        """By row: the information, the mmse and the overlap of f, and E E[u|y]²."""
-        rows = self._rows(places)
-        values = np.zeros((4, rows.count))
-        r = places.gain**2
-
-        def in_units_of_f(values: Array) -> Array:
-            return np.array([values[0], values[1] / r, rows.mean**2 + values[2] / r, values[3]])
-
-        weak = are_weak(rows.atoms, rows.count)
-        if weak.any():
-            values[:, weak] = weak_integrals(rows.atoms, np.flatnonzero(weak))
-        if not (sharp := np.flatnonzero(~weak)).size:
-            return in_units_of_f(values)
-
-        def integrand(panels: Panels) -> Array:
-            y = panels.nodes
-            density, latent, mean, variance = rows.posterior(sharp[panels.owner], y)
-            gained = -((y - mean) ** 2 + variance) / 2 - np.log(np.sqrt(2 * np.pi) * density + 1e-300)
-            return density * np.array([gained, variance, mean * mean, latent * latent, np.ones_like(y)])
-
-        def allowed(integrals: Array) -> Array:
-            values[:, sharp] = integrals[:4]
-            whole = in_units_of_f(values)
-            size = np.maximum(whole, np.minimum(fair_share(whole), 1e8 * whole.max(1, keepdims=True)))
-            size[1:3] *= r
-            size[0] += 1e-3  # the information is a difference of terms of order 1
-            return np.vstack([self._tolerance(places.gain[sharp]) * size[:, sharp] + 1e-300, np.full(sharp.size, 1e-7)])
-
-        integrals = integrate(integrand, rows.outputs(sharp), sharp.size, allowed)
-        if np.abs(integrals[4] - 1).max() > 1e-5:  # a peak that no node saw
-            raise AccuracyError(UNRESOLVED)
-        values[:, sharp] = integrals[:4]
-        return in_units_of_f(values)
-
-    def _rows(self, places: Places) -> Rows:
+    def _of_rows(self, places: Places, fair_share: Callable[[Array], Array]) -> Array:
         if not self._straight:
-            return CurvedRows(self.shape, places)
-        from .straight import StraightRows  # SciPy, which a linear or a curved activation need not wait for
+            return row_integrals(CurvedRows(self.shape, places), self._tolerance(places.gain), fair_share)
+        # These two need SciPy, which other activations need not wait for.
+        from .steps import step_integrals
+        from .straight import StraightRows
 
-        return StraightRows(self.shape, places)
+        if self._steps is not None:
+            return step_integrals(self.shape, places)
+        return row_integrals(StraightRows(self.shape, places), self._tolerance(places.gain), fair_share)

@@ -49,20 +49,21 @@ class Posterior(NamedTuple):
 
 
 class Rows(ABC):
-    def __init__(self, shape: Shape, places: Places, window: float, cuts: Array) -> None:
-        """u is cut off at ±`window`, and f is monotone and well resolved between `cuts`."""
+    def __init__(self, shape: Shape, places: Places, cuts: Array) -> None:
+        """f is monotone and well resolved between `cuts`."""
         self.shape, self.places, self.count = shape, places, places.gain.size
-        self.breaks = places.standard(shape.breakpoints)
+        self.breaks, window = places.standard(shape.breakpoints), shape.reach
         even = np.linspace(-window, window, 2 * int(np.ceil(window / WIDTH - 0.2)) + 1)
         edges = np.hstack([np.clip(places.standard(cuts), -window, window), np.tile(even, (self.count, 1))])
         self.panels = Panels.between(edges)
         self.pieces: Indices = (self.breaks[self.panels.owner] <= self.panels.low[:, None]).sum(1)
 
-        row, weight, moment, rise = self._atoms()
+        row, u = self.panels.owner, self.panels.nodes
+        weight, rise = self.panels.weights * normal(u), self._rise(row, self.pieces, u)
         self.shift = sums(row, (weight * rise).sum(1)[None], self.count)[0]
         self.mean = self._base() + self.shift
         """E f(ω + s·U)."""
-        self.atoms = Atoms(row, weight, moment, places.gain[row, None] * (rise - self.shift[row, None]))
+        self.atoms = Atoms(row, weight, weight * u, places.gain[row, None] * (rise - self.shift[row, None]))
 
     @abstractmethod
     def _base(self) -> Array:
@@ -79,25 +80,20 @@ class Rows(ABC):
     def signal(self, row: Indices, piece: Indices, u: Array) -> Array:
         return self.places.gain[row, None] * (self._rise(row, piece, u) - self.shift[row, None])
 
-    def _atoms(self) -> Atoms:
-        """With the rise in place of the signal."""
-        row, u = self.panels.owner, self.panels.nodes
-        weight = self.panels.weights * normal(u)
-        return Atoms(row, weight, weight * u, self._rise(row, self.pieces, u))
-
     def outputs(self, chosen: Indices) -> Panels:
         """Panels that hold all of y's law in the chosen rows, and hide none of its peaks. They own 0, 1, 2, ..."""
-        row, weight, _, signal = self.atoms
-        margin = np.sqrt(np.maximum(2 * np.log(weight + 1e-300) + self.shape.reach**2 + 8, 0))
+        row, start, end = self.panels
+        u = np.stack([start, end], 1)
+        ends = self.signal(row, self.pieces, u)
+        signal, places = np.hstack([ends, self.atoms.signal]), np.hstack([u, self.panels.nodes])
+        margin = np.sqrt(self.shape.reach**2 + 4 - places**2)
         starts = row.searchsorted(np.arange(self.count))
         low = np.minimum.reduceat((signal - margin).min(1), starts)
         high = np.maximum.reduceat((signal + margin).max(1), starts)
         cells = np.ceil((high - low) / WIDTH)
         pitch = (high - low) / cells
 
-        row, start, end = self.panels
-        u = np.stack([start, end], 1)
-        ends = (self.signal(row, self.pieces, u) - low[row, None]) / pitch[row, None]
+        ends = (ends - low[row, None]) / pitch[row, None]
         # The density of δ has a peak or a step where f is flat, turns or breaks; y's has it one unit wide.
         flat = np.abs(ends[:, :1] - ends[:, 1:]) < 2
         corners = flat | (u[..., None] == self._corners()[row, None]).any(-1)

@@ -6,11 +6,11 @@ from scipy.special import ndtr
 from ..arguments import Array
 from ..float64.quadrature import Indices
 from .panels import normal
-from .rows import Atoms, Places, Posterior, Rows
+from .rows import Places, Posterior, Rows
 from .shape import Shape
 
-EXTRA_WINDOW = 4.5
-"""The error at a jump falls like the square root of the chance to cross it, so it is felt from further away."""
+FAR = 30
+"""A Gaussian has no mass that counts beyond this, and an underflow would be slow."""
 
 
 class StraightRows(Rows):
@@ -24,21 +24,13 @@ class StraightRows(Rows):
         steps[np.abs(steps) < 1e-14 * (1 + np.abs(heights))] = 0  # a kink must not jump by a rounding error
         self._levels = steps + (self._slopes - self._slopes[own, None]) * places.offset[:, None]
         """Each line's rise at u = 0, by row."""
-        super().__init__(shape, places, shape.reach + EXTRA_WINDOW, shape.breakpoints)
-        self._bounds = np.pad(self.breaks, ((0, 0), (1, 1)), constant_values=(-np.inf, np.inf))
+        super().__init__(shape, places, shape.breakpoints)
 
     def _base(self) -> Array:
         return self._height
 
     def _rise(self, row: Indices, piece: Indices, u: Array) -> Array:
         return self._levels[row, piece, None] + (self._slopes[piece] * self.places.spread[row])[:, None] * u
-
-    def _atoms(self) -> Atoms:
-        if self._slopes.any():
-            return super()._atoms()
-        row, low, high = self.panels
-        mass, mean, _ = _truncated(low[:, None], high[:, None])
-        return Atoms(row, mass, mass * mean, self._levels[row, self.pieces, None])
 
     def posterior(self, row: Indices, y: Array) -> Posterior:
         pieces = [self._on_piece(row, piece, y) for piece in range(self._slopes.size)]
@@ -63,19 +55,28 @@ class StraightRows(Rows):
         square = 1 + slope * slope
         excess, root = y - level, np.sqrt(square)
         centre = slope / square * excess if self._slopes[piece] else slope
-        low, high = ((self._bounds[row, piece + side, None] - centre) * root for side in (0, 1))
-        mass, mean, variance = _truncated(low, high)
-        with np.errstate(divide="ignore"):
-            log_density = np.log(mass / (root * np.sqrt(2 * np.pi))) - excess * excess / (2 * square)
+        ends = [
+            (self.breaks[row, j, None] - centre) * root for j in (piece - 1, piece) if 0 <= j < self.breaks.shape[1]
+        ]
+        mass, mean, variance = truncated(*ends) if len(ends) == 2 else _one_sided(ends[0], -1 if piece else 1)
+        log_density = np.log((mass + 1e-300) / (root * np.sqrt(2 * np.pi))) - excess * excess / (2 * square)
         latent = centre + mean / root
         return Posterior(log_density, latent, level + slope * latent, slope * slope / square * variance)
 
 
-def _truncated(low: Array, high: Array) -> tuple[Array, Array, Array]:
+def truncated(low: Array, high: Array) -> tuple[Array, Array, Array]:
     """The mass, mean and variance of a standard Gaussian between two points."""
-    low, high = np.clip(low, -40, 40), np.clip(high, -40, 40)
+    low, high = np.clip(low, -FAR, FAR), np.clip(high, -FAR, FAR)
     side = np.where(low + high > 0, -1, 1)  # only the lower tail keeps its digits
     mass = np.abs(ndtr(side * high) - ndtr(side * low))
-    below, above = (np.where(mass > 1e-300, normal(end), 0) / (mass + 1e-305) for end in (low, high))
+    below, above = (np.where(mass > 0, normal(end), 0) / (mass + 1e-300) for end in (low, high))
     mean = below - above
     return mass, mean, np.maximum(1 + low * below - high * above - mean * mean, 0)
+
+
+def _one_sided(end: Array, side: int) -> tuple[Array, Array, Array]:
+    """The same below `end`, or above it if `side` is −1."""
+    end = np.clip(side * end, -FAR, FAR)
+    mass = ndtr(end)
+    hazard = normal(end) / mass
+    return mass, -side * hazard, 1 - hazard * (end + hazard)

@@ -22,6 +22,12 @@ _WEIGHTS = STEP * normal(_Y)
 _HERMITE = (hermevander(_Y, TERMS) / [float(math.factorial(n)) for n in range(TERMS + 1)]).T
 
 
+def divergence(excess: Array) -> Array:
+    """(1 + e)·log(1 + e) − e, whose mean under a law is the divergence of 1 + e times that law from it."""
+    series = np.polyval([(-1) ** n / (n * (n - 1)) for n in range(7, 1, -1)], excess) * excess * excess
+    return np.where(np.abs(excess) < 3e-3, series, (1 + excess) * np.log1p(excess) - excess)
+
+
 def are_weak(atoms: Atoms, count: int) -> Array:
     """Whether the last term of each row's series is below rounding."""
     square = np.minimum(atoms.signal**2, 1e6)
@@ -51,6 +57,6 @@ def weak_integrals(atoms: Atoms, rows: Indices) -> Array:
     explained, latent = (
         ((terms @ _HERMITE) ** 2 / ratio) @ _WEIGHTS for terms in (of_signal[:, 1:-1], with_latent[:, :-2])
     )
-    excess = np.maximum(excess, -0.999)
-    divergence = (ratio * np.log1p(excess) - excess) @ _WEIGHTS
-    return np.array([variance / 2 - divergence, variance - explained, explained, latent])
+    return np.array(
+        [variance / 2 - divergence(np.maximum(excess, -0.999)) @ _WEIGHTS, variance - explained, explained, latent]
+    )
