@@ -19,7 +19,7 @@ KINDS = ("information", "amp", "spinodal", "spectral")
 steps = decimals(1e-4, 0.5)
 
 
-@law(models(), snrs_near, tolerance=ACCURACY, cases=4)
+@law(models(), snrs_near, tolerance=ACCURACY, cases=8)
 def solution_equals_the_reference(model: Model, snr: float) -> float:
     """The float64 solution equals the mpmath one.
 
@@ -34,14 +34,14 @@ def solution_equals_the_reference(model: Model, snr: float) -> float:
     return mismatch(numbers(None), numbers(13))
 
 
-@law(models(), tolerance=ACCURACY, cases=4)
+@law(models(), tolerance=ACCURACY, cases=8)
 def thresholds_equal_the_reference(model: Model) -> float:
     """The float64 thresholds equal the mpmath ones, in number and in value."""
     ours, reference = model.thresholds(), model.thresholds(digits=13)
     return max(mismatch(getattr(ours, kind), list(map(float, getattr(reference, kind)))) for kind in KINDS)
 
 
-@law(models(), snrs_near, choices([0, 1, 1e-6, 0.01, 0.1, 0.3, 0.6, 0.9]), tolerance=ACCURACY, cases=12)
+@law(models(), snrs_near, choices([0, 1, 1e-6, 0.01, 0.1, 0.3, 0.6, 0.9]), tolerance=ACCURACY, cases=20)
 def state_evolution_stops_at_a_stationary_point(model: Model, snr: float, informed: float) -> float:
     """State evolution is monotone, and stops at a stationary point of the potential.
 
@@ -64,7 +64,7 @@ def state_evolution_stops_at_a_stationary_point(model: Model, snr: float, inform
     return max(errors)
 
 
-@law(models(), snrs_near, steps, tolerance=ACCURACY, cases=12, quantities=("mutual_information", "mmse"))
+@law(models(), snrs_near, steps, tolerance=ACCURACY, cases=20, quantities=("mutual_information", "mmse"))
 def slope_of_the_information(model: Model, snr: float, step: float) -> float:
     """The slope of the mutual information is mmse/(2·k!).
 
@@ -79,7 +79,7 @@ def slope_of_the_information(model: Model, snr: float, step: float) -> float:
     )
 
 
-@law(models(), snrs_near, steps, tolerance=ACCURACY, cases=12, quantities=QUANTITIES)
+@law(models(), snrs_near, steps, tolerance=ACCURACY, cases=20, quantities=QUANTITIES)
 def solution_is_monotone(model: Model, snr: float, step: float) -> float:
     """Information and overlaps rise with the snr, errors fall, and the information is concave."""
     solution = model.solve(snr * np.array([1 - step, 1, 1 + step]))
@@ -93,7 +93,7 @@ def solution_is_monotone(model: Model, snr: float, step: float) -> float:
     )
 
 
-@law(models(), snrs_near, tolerance=ACCURACY, cases=12, quantities=QUANTITIES)
+@law(models(), snrs_near, tolerance=ACCURACY, cases=20, quantities=QUANTITIES)
 def solution_is_optimal(model: Model, snr: float) -> float:
     """Nothing does better than the solution.
 

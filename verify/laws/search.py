@@ -49,19 +49,20 @@ def search(strategy: SearchStrategy[T], fails: Callable[[T], bool], cases: int, 
 
     `fails` sees no case twice. A case that it rejects with `hypothesis.assume` is not counted.
     """
-    verdicts: dict[T, bool] = {}
+    verdicts: dict[tuple[int, str], bool] = {}
     simplest: list[T] = []
 
     def attempt(case: T) -> None:
         nonlocal cases
-        if case not in verdicts:
-            verdicts[case] = fails(case)
-        if verdicts[case]:
+        key = hash(case), repr(case)  # not the case itself, which would keep every model's tables alive
+        if key not in verdicts:
+            verdicts[key] = fails(case)
+        if verdicts[key]:
             cases = cases if simplest else len(verdicts) + _SHRINK_STEPS
             simplest[:] = [case]
         if len(verdicts) >= cases:
             raise _Enough
-        if verdicts[case]:
+        if verdicts[key]:
             raise _Found
 
     test = _SETTINGS(hypothesis.given(strategy)(attempt))

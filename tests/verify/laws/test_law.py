@@ -10,8 +10,8 @@ from rankone.verify.ledger.experiment import Effort
 from rankone.verify.outcome import Verdict
 
 
-def outcome(function, effort=None):
-    return law(snrs(), tolerance=1e-9, cases=20)(function).run(effort or Effort())
+def outcome(function):
+    return law(snrs(), tolerance=1e-9, cases=20)(function).run(Effort())
 
 
 def test_a_law_is_an_entry_that_reports_samples_and_worst_error():
@@ -56,11 +56,12 @@ def test_refusals_are_counted_apart():
     assert all(refusal.case["snr"] > 1e7 for refusal in survey.refusals)
 
 
-@pytest.mark.parametrize("function", [refusing(-1), refusing(1), lambda snr: assume(False)])
+@pytest.mark.parametrize("function", [refusing(-1), refusing(2), lambda snr: assume(False)])
 def test_a_law_cannot_pass_on_nothing(function):
-    assert outcome(function).verdict is Verdict.UNDECIDED
+    hollow = law(choices([1, 2, 3]), tolerance=0)(function)
+    assert hollow.run(Effort()).verdict is Verdict.UNDECIDED
     with pytest.raises(AssertionError, match="undecided"):
-        law(snrs(), tolerance=0)(function).check()
+        hollow.check()
 
 
 def test_a_survey_can_collect_every_miss():
