@@ -68,7 +68,10 @@ def parametrised(
         raise InputError(f"no parameter is free: name one of {', '.join(NAMED)}, or write {SLOT} in its place")
 
     def at(parameter: Fraction) -> Model:
-        law, ratio = (t.replace(SLOT, str(parameter)) if has_slot(t) else t for t in (prior, alpha))
+        def filled(text: Any) -> Any:
+            return text.replace(SLOT, str(parameter)) if has_slot(text) else text
+
+        law, ratio = filled(prior), filled(alpha)
         phi = activation
         if has_slot(phi):
             phi = phi.replace(SLOT, str(parameter) if ":" in phi else f"({parameter})")  # x^{} is x^(1/2)

@@ -58,11 +58,11 @@ class Branches:
 
     def thresholds(self) -> Thresholds[float]:
         curve, levels = self.curve, self.threshold_levels
-        kinds = [
+        information, amp, spinodal = (
             [snr_at(level, curve.unit) for level in kind] for kind in (levels.information, levels.amp, levels.spinodal)
-        ]
+        )
         spectral = [snr_at(0, exact(curve.second_moment, "ρ") ** -2)] if curve.order == 2 else []
-        return Thresholds(*kinds, spectral)
+        return Thresholds(information, amp, spinodal, spectral)
 
     @cached_property
     def threshold_levels(self) -> Thresholds[float]:
@@ -158,7 +158,7 @@ class Branches:
             return None
         if not (adjacent and high == lower.high) and high < INFINITY and shortfall(high)[0] < 0:
             return None
-        return newton(shortfall, low, min(high, low + MAX_GAP), low + min((high - low) / 3, 0.1))
+        return newton(shortfall, low, min(high, low + MAX_GAP), low + min((high - low) / 2, 0.05))
 
     def _shortfall(self, lower: Piece, upper: Piece, level: float) -> tuple[float, float]:
         """log(snr ÷ the mean of snr(t) with respect to q^k), whose slope is 1 at the tie."""

@@ -2,7 +2,7 @@
 
 from functools import cache
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -50,7 +50,7 @@ def critical_point(family: "Family") -> CriticalPoint[float]:
     if bracket is None:
         which = "every" if flattest(low).slope < 0 else "no"
         raise InputError(f"no critical point was found from {low:g} to {high:g}: {which} model tried has a jump")
-    root = float(brentq(lambda p: flattest(p).slope, *bracket, xtol=1e-300, rtol=1e-13, disp=False))  # pyright: ignore
+    root: Any = brentq(lambda p: flattest(p).slope, *bracket, xtol=1e-300, rtol=np.float64(1e-13), disp=False)
     sides = [flattest(min(max(root * (1 + step), low), high)) for step in (-ACCURACY, ACCURACY)]
     if any(not side.noise < abs(side.slope) < 1e-5 for side in sides) or sides[0].slope * sides[1].slope > 0:
         raise AccuracyError(f"a jump appears near {root:.6g}, but float64 cannot place it as a critical point")
@@ -71,7 +71,7 @@ def _flattest(tracing: Tracing) -> Flattest:
 
 def _at_onset(curve: Curve) -> Flattest:
     """The slope of the level in q/ρ at q = 0, by the run of small overlaps from which it extrapolates best."""
-    level, log_overlap, noise = curve.trace(curve.span[1] - 0.5 * np.arange(80))
+    level, log_overlap, noise = curve.trace(curve.span[1] - np.linspace(0, 40, 81, dtype=np.float64))
     x = np.exp(log_overlap) / curve.second_moment
     runs = np.arange(x.size - EXTRAPOLATION + 1)[:, None] + np.arange(EXTRAPOLATION)
     others = ~np.eye(EXTRAPOLATION, dtype=bool)

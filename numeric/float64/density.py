@@ -64,7 +64,7 @@ class Density:
         spread = float(self._law.std())
         steps, edges = spread * 2.0 ** np.arange(-1, 58), [self._median]
         for sign, end in zip((-1, 1), self.support, strict=True):
-            x = self._median + sign * steps
+            x = np.add(self._median, sign * steps)
             dense = self(x) * steps**3 > 10 * NEGLIGIBLE * spread**2
             with np.errstate(all="ignore"):  # there may be more beyond a gap
                 beyond = (self._law.sf if sign > 0 else self._law.cdf)(x[:16])

@@ -146,8 +146,8 @@ class DistributionChannel(ScalarChannel):
                 moments[:, panel] = _moments(odds, signal[near])
             return moments[0], offset + moments[1], moments[2]
 
-        ends = gain * (np.array([[low], [high]]) - origin)
-        return Stretch(offset, *split(*ends, 1 + ((ends[1] - ends[0]) // 8).astype(np.intp))[1:], posterior)
+        edges = np.linspace(gain * (low - origin), gain * (high - origin), 2 + int(gain * (high - low) / 8))
+        return Stretch(offset, edges[:-1], edges[1:], posterior)
 
     def _smooth(self, gain: float, low: Array, high: Array) -> Stretch:
         density = self._density

@@ -36,7 +36,7 @@ def newton(function: Callable[[Any], tuple[Any, Any]], below: Any, above: Any, x
     return x
 
 
-def _pick(condition: bool, yes: float, no: float) -> float:
+def _pick(condition: Any, yes: Any, no: Any) -> Any:
     return yes if condition else no
 
 
@@ -49,7 +49,7 @@ def crossings(curve: Interpolant, target: Array, below: Array, above: Array, sta
     return np.array([newton(lambda t, y=y: (curve.at(t) - y, slope.at(t)), *bracket) for y, *bracket in cases])
 
 
-def sign_changes(curve: Interpolant, grid: Array, values: Array, where: Array | bool = True) -> Array:
+def sign_changes(curve: Interpolant, grid: Array, values: Array, where: Any = True) -> Array:
     """The roots of an interpolant between neighbours of `grid` at which its `values` differ in sign."""
     index = np.flatnonzero(((values[:-1] > 0) != (values[1:] > 0)) & where)
     left, right, rising = grid[index], grid[index + 1], values[index + 1] > 0

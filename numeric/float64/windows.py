@@ -54,8 +54,8 @@ class Panels(NamedTuple):
     low: Array
     high: Array
     first: Indices
-    count: Indices
-    """The components that may matter are `count` from `first` on."""
+    number: Indices
+    """The components that may matter are `number` from `first` on."""
 
     def take(self, index: Indices) -> "Panels":
         return Panels._make(column[index] for column in self)
@@ -89,7 +89,7 @@ class Windows:
         """The integral at each snr, to a small part of `size(integral)`. A dense block has every component."""
         panels, total = self._first_panels(), np.zeros(self._root.size)
         if dense:
-            panels.first[:], panels.count[:] = 0, self._means.head.size
+            panels.first[:], panels.number[:] = 0, self._means.head.size
         for _ in range(MAX_HALVINGS):
             integral, error = np.empty((2, panels.case.size))
             for index, part, component, centre in self._blocks(panels, RULE.size):
@@ -146,16 +146,16 @@ class Windows:
             panels.high[index] = np.minimum(part.high, ends[-self._least])
             first = matters.argmax(0)
             panels.first[index] = component[0] + first
-            panels.count[index] = len(matters) - matters[::-1].argmax(0) - first
+            panels.number[index] = len(matters) - matters[::-1].argmax(0) - first
             narrowest[index] = np.where(matters, self._deviation[part.case, component], np.inf).min(0)
         left = np.flatnonzero(panels.low < panels.high)
         return panels.take(left), narrowest[left]
 
     def _blocks(self, panels: Panels, nodes: int) -> Iterator[tuple[Indices, Panels, Indices, Array]]:
         """Panels with like numbers of components, padded to one number with their neighbours."""
-        order, start = np.argsort(-panels.count, kind="stable"), 0
+        order, start = np.argsort(-panels.number, kind="stable"), 0
         while start < order.size:
-            count = int(panels.count[order[start]])
+            count = int(panels.number[order[start]])
             index = order[start : start + max(BLOCK // (count * nodes), 8)]
             start += index.size
             part = panels.take(index)

@@ -25,20 +25,20 @@ class Prior(ABC):
     with `certify`, an Arb ball.
     """
 
-    @property
+    @cached_property
     @abstractmethod
     def mean(self) -> float: ...
 
-    @property
+    @cached_property
     @abstractmethod
     def variance(self) -> Fraction: ...
 
-    @property
+    @cached_property
     @abstractmethod
     def second_moment(self) -> Fraction:
         """ρ = E X²."""
 
-    @property
+    @cached_property
     @abstractmethod
     def symmetric(self) -> bool:
         """X and −X have one law."""

@@ -31,19 +31,19 @@ class Uniform(Prior):
         if max(-self.low, self.high, 1 / (self.high - self.low)) > MAX_SIZE:
             raise InputError("uniform:A,B must lie within ±1e50 and be at least 1e-50 wide")
 
-    @property
+    @cached_property
     def mean(self) -> float:
         return float((self.low + self.high) / 2)
 
-    @property
+    @cached_property
     def variance(self) -> Fraction:
         return (self.high - self.low) ** 2 / 12
 
-    @property
+    @cached_property
     def second_moment(self) -> Fraction:
         return self.variance + (self.low + self.high) ** 2 / 4
 
-    @property
+    @cached_property
     def symmetric(self) -> bool:
         return self.centred
 
@@ -87,7 +87,7 @@ class Distribution(Prior):
     def variance(self) -> Fraction:
         return exact(self.factor**2 * float(self.frozen.var()), "the variance")
 
-    @property
+    @cached_property
     def second_moment(self) -> Fraction:
         return self.variance + exact(self.mean, "the mean") ** 2
 

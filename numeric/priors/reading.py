@@ -137,7 +137,7 @@ def _from_file(path: Path) -> Mixture:
 
 def _from_scipy(frozen: Any) -> Prior:
     if not hasattr(frozen, "dist"):
-        if not callable(frozen) or frozen.numargs:
+        if getattr(frozen, "numargs", None) != 0:
             raise InputError("give a frozen scipy.stats distribution, with its parameters, as in beta(2, 3)")
         frozen = frozen()
     if hasattr(frozen.dist, "pdf"):

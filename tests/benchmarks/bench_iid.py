@@ -14,9 +14,15 @@ from scipy import integrate, stats
 
 from rankone.numeric import Model, critical_point, prior
 
+REPEATS = 10
+MANY = 50
+"""From so many components on, a reference solution takes too long for a benchmark."""
+
 
 class Script:
     """What one would write for any mixture."""
+
+    repeats = 1
 
     def __init__(self, law, order=2):
         self.values, self.weights, self.variances = law.arrays()
@@ -65,6 +71,8 @@ class Script:
 class BernoulliScript(Script):
     """With the integrals written out for one prior, in `math`, which is several times faster."""
 
+    repeats = REPEATS
+
     def gaussian_average(self, function):
         return integrate.quad(lambda z: math.exp(-z * z / 2) * function(z), -10, 10)[0] / math.sqrt(2 * math.pi)
 
@@ -94,8 +102,8 @@ def worst(values, expected):
 def scalar_values(name, make, script, top):
     snr = np.geomspace(1e-3, top, 100_000)
     step = 500 if script.values.size < 10 else 5_000
-    seconds, ours = timed(lambda: make().mmse(snr))
-    baseline, theirs = timed(lambda: [script.mmse(r) for r in snr[::step].tolist()], 2)
+    seconds, ours = timed(lambda: make().mmse(snr), REPEATS)
+    baseline, theirs = timed(lambda: [script.mmse(r) for r in snr[::step].tolist()], script.repeats)
     true = [make().mmse(r, digits=15) for r in snr[::10_000]]
     errors = worst(ours[::10_000], true), worst(theirs[:: 10_000 // step], true)
     return Row(f"100,000 mmse values, {name}", seconds, errors[0], baseline * step, errors[1], 500)
@@ -103,19 +111,23 @@ def scalar_values(name, make, script, top):
 
 def curve(name, make, script, low, high):
     snr = np.linspace(low, high, 1_000)
-    seconds, ours = timed(lambda: Model(make(), script.order).solve(snr).overlap)
-    baseline, theirs = timed(lambda: [script.overlap(value) for value in snr[60::125].tolist()], 1)
-    true = [Model(make(), script.order).solve(snr[-65], digits=13).overlap]
-    return Row(
-        f"1,000-point curve, {name}", seconds, worst([ours[-65]], true), baseline * 125, worst(theirs[-1:], true), 300
-    )
+    seconds, ours = timed(lambda: Model(make(), script.order).solve(snr).overlap, REPEATS)
+    baseline, theirs = timed(lambda: [script.overlap(value) for value in snr[60::125].tolist()], script.repeats)
+    errors = [None, None]
+    if script.values.size < MANY:
+        true = [Model(make(), script.order).solve(snr[935], digits=15).overlap]
+        errors = worst([ours[935]], true), worst(theirs[-1:], true)
+    return Row(f"1,000-point curve, {name}", seconds, errors[0], baseline * 125, errors[1], 300)
 
 
 def thresholds(name, make, script, low, high):
-    seconds, ours = timed(lambda: Model(make(), script.order).thresholds().information)
-    baseline, theirs = timed(lambda: [script.threshold(low, high)], 1)
-    true = Model(make(), script.order).thresholds(digits=13).information
-    return Row(f"all thresholds, {name}", seconds, worst(ours, true), baseline, worst(theirs, true), 50)
+    seconds, ours = timed(lambda: Model(make(), script.order).thresholds().information, REPEATS)
+    baseline, theirs = timed(lambda: [script.threshold(low, high)], script.repeats)
+    errors = [None, None]
+    if script.values.size < MANY:
+        true = Model(make(), script.order).thresholds(digits=15).information
+        errors = worst(ours, true), worst(theirs, true)
+    return Row(f"all thresholds, {name}", seconds, errors[0], baseline, errors[1], 50)
 
 
 def single_calls(script):
