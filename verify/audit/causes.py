@@ -154,9 +154,12 @@ def _likeliest(evidence: Evidence, wrong: Any) -> _Mistake | None:
     best, best_share = None, 0.0
     for mistake in _mistakes(evidence, wrong) if len(suspects) else ():
         with suppress(AccuracyError):  # a guess may lead to an snr that we cannot solve
-            share = _predicts(evidence, mistake, suspects).mean()
+            predicted = _predicts(evidence, mistake, suspects)
+            share = predicted.mean()
             if share <= best_share or share < (0.6 if mistake.everywhere else 0.1):
                 continue
+            if mistake.everywhere and not evidence.theirs[suspects[predicted]].any():
+                continue  # zeros are the right values somewhere, whatever the fault
             spoilt = _spoils(evidence, mistake, right).sum() if len(right) else 0
             if not mistake.everywhere or spoilt <= 0.2 * (len(right) + len(suspects)):
                 best, best_share = mistake, share
@@ -215,10 +218,16 @@ def _lost_tail(evidence: Evidence, left: Any) -> tuple[Cause, Any]:
     end = -1 if "mmse" in evidence.question.quantity else 0
     largest = float(value.max()) if evidence.question.quantity == "mutual_information" else evidence.question.scale
     shown = left & (error < 1e-3 * largest) & (value < 0.5 * largest)
-    if not (shown[end] and value[end] < 1e-4 * largest and evidence.error[end] > 10 * evidence.error[shown].min()):
+    if not (shown[end] and value[end] < 1e-4 * largest and _swells(evidence.error[:: 1 if end else -1])):
         shown = np.zeros_like(left)
     text = (
         f"the tail is lost: the absolute error is at most {error[shown].max(initial=0):.0e}, as from cancellation, "
         "or from a quadrature with too few nodes or an absolute tolerance"
     )
     return Cause("lost-tail", text), shown
+
+
+def _swells(errors: Array) -> bool:
+    """The last few relative errors are far above the first few."""
+    count = min(5, len(errors) // 2 + 1)
+    return bool(np.median(errors[-count:]) > 10 * np.median(errors[:count]))

@@ -66,8 +66,11 @@ class Trial:
         return self._answers[snr].trouble in ("timeout", "crash")
 
     def _likely_to_stop(self, snr: float) -> bool:
-        """A hang costs seconds, so keep out of the stretches where the function has hung or crashed."""
-        if not self.function.stops or all(map(self.stopped, self._asked)):
+        """A hang costs seconds, so keep out of the stretches where the function has hung or crashed.
+
+        The two ends are always tried, to learn whether such a stretch reaches them.
+        """
+        if not self.function.stops or snr in (self.low, self.high) or all(map(self.stopped, self._asked)):
             return False
         place = bisect(self._asked, snr)
         neighbours = self._asked[max(place - 1, 0) : place + 1]

@@ -72,6 +72,12 @@ def test_trouble_is_a_finding(rankone, saved, misdeed, kind, words):
     assert not multiprocessing.active_children()
 
 
+def test_both_sides_of_a_crash_are_explored(saved):
+    report = audit(saved("return os._exit(1) if snr == 1 else 1 / (1 + snr)"), "gaussian", "mmse")
+    below, above = report.good
+    assert (below.low, above.high) == report.snr
+
+
 def test_a_function_that_always_crashes_is_given_up(saved):
     report = audit(saved("os._exit(1)"), "gaussian", "mmse")
     assert (report.findings[0].kind, report.good, report.points) == ("crash", (), 6)

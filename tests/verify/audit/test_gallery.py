@@ -87,3 +87,10 @@ def test_broken_laws_are_reported():
 def test_a_seed_gives_one_report(gallery, brief):
     first, second = (audit(gallery.mmse_by_subtraction, "rademacher", "mmse", seed=3) for _ in range(2))
     assert first == second
+
+
+@pytest.mark.parametrize("function", [lambda snr: 0, lambda snr: (1 + 1e-3 * math.sin(1e9 * snr)) / (1 + snr)])
+@pytest.mark.parametrize("subject", ["gaussian", "rademacher"])
+def test_no_cause_is_invented(brief, function, subject):
+    findings = audit(function, subject, "mmse", snr=(1e-4, 1e5 if subject == "gaussian" else 5)).findings
+    assert {finding.cause for finding in findings} == {None}
