@@ -114,7 +114,7 @@ def test_an_erratum_passes_only_while_its_counterexample_works(rankone, claims_f
         ("x = undefined", "line 8: NameError"),
         ("raise SystemExit(0)", "SystemExit"),
         ("del square", "has no claims"),
-        ('twin = Claim("mine/square", "", a**2 >= 0)', "two entries have the id mine/square"),
+        ('twin = Claim("mine/square", "", a**2 + 1 >= a)', "two entries have the id mine/square"),
     ],
 )
 def test_a_broken_claims_file_gets_one_line(refused, claims_file, body, cause):
@@ -143,3 +143,12 @@ def test_show_gives_the_statement_the_steps_and_what_is_used(rankone):
 
 def test_show_finds_a_users_claim(rankone, claims_file):
     assert rankone("show", "mine/square", claims_file(), "--json").json["verdict"] == "proved"
+
+
+def test_mutants_are_counted_and_the_true_ones_listed(rankone, claims_file):
+    path = claims_file('slack = Claim("mine/slack", "", a**2 + 1 >= a, given=[b > 0])')
+    result = rankone("verify", path, "--mutate")
+    assert result.status == 0
+    assert "mine/slack, a dropped hypothesis: without b > 0" in result.out
+    mutants = rankone("verify", path, "--mutate", "--json").json["mutation"]["mutants"]
+    assert {mutant["fate"] for mutant in mutants if mutant["id"] == "mine/square"} == {"refuted"}

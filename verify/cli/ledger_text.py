@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 
 from rich.console import Console
-from rich.padding import Padding
 from rich.text import Text
 
-from ...derivations import Erratum, Parts
+from ...derivations import Erratum
 from ..ledger.catalogue import book
+from ..ledger.mutants import Mutation
 from ..ledger.results import Ledger, Result
 from ..ledger.statement import statement_of
 from ..outcome import Step, Verdict
@@ -26,8 +26,10 @@ _STYLES = {
 _VERDICT_WIDTH = max(map(len, Verdict)) + 1
 
 
-def status_of(ledger: Ledger) -> Status:
-    return Status.FINE if ledger.passed else Status.FALSE if ledger.counts[Verdict.FAILED] else Status.UNDECIDED
+def status_of(ledger: Ledger, mutation: Mutation | None = None) -> Status:
+    if ledger.counts[Verdict.FAILED] or (mutation and mutation.counts["unsound"]):
+        return Status.FALSE
+    return Status.FINE if ledger.passed and not (mutation and mutation.unfinished) else Status.UNDECIDED
 
 
 def print_ledger(ledger: Ledger) -> None:
@@ -46,36 +48,54 @@ def print_ledger(ledger: Ledger) -> None:
     out.print(f"\n{len(ledger)} checked in {ledger.seconds:.1f} s: {ledger.summary}", style="bold", soft_wrap=True)
 
 
-def print_result(ledger: Ledger, identifier: str) -> None:
-    out = console()
-    result = ledger[identifier]
-    entry = result.entry
-    out.print(Text.assemble((entry.id, "bold"), "  ", entry.title))
-    _print_steps(out, statement_of(entry))
-    if entry.note:
-        _print_steps(out, [Step("note", entry.note)])
-    kind = f" ({entry.kind})" if isinstance(entry, Erratum) else ""
-    out.print(Text.assemble("\n", (f"{result.verdict}{kind}", _STYLES[result.verdict]), ": ", result.method))
-    for number, step in enumerate(result.outcome.steps, start=1):
-        out.print(Padding(f"{number}. {step.words}", (0, 0, 0, 2), expand=False))
-        _print_lines(out, [step.text] if step.text else [], indent=7)
-    _print_lines(out, [*(f"provided that {condition}" for condition in result.outcome.conditions)])
-    _print_lines(out, _counterexample(result))
-    if isinstance(entry, Erratum):
-        out.print("\nCorrected", style="bold")
-        _print_steps(out, statement_of(entry.corrected), gap=False)
+def print_mutation(mutation: Mutation) -> None:
+    out, counts = console(), mutation.counts
+    for fate, heading in (("true", "Mutants that are still true"), ("unsound", "False mutants that were proved")):
+        if counts[fate]:
+            out.print(f"\n{heading}", style="bold")
+            _print_lines(out, [f"{name}, {mutant.change}: {mutant.text}" for name, mutant in mutation.with_fate(fate)])
+    _print_lines(out, [f"the mutants of {name} {cause}" for name, cause in mutation.unfinished.items()], indent=0)
+    out.print(
+        f"\n{counts.total()} mutants of {len(mutation.mutants)} claims: {counts['refuted'] + counts['rejected']} "
+        f"rejected ({counts['refuted']} by a counterexample), {counts['true']} still true, "
+        f"{counts['unsound']} wrongly proved",
+        style="bold",
+        soft_wrap=True,
+    )
 
-    direct = [ledger[used.id] for used in entry.used]
+
+def print_result(ledger: Ledger, identifier: str) -> None:
+    """An entry in full, with its parts or its corrected form, and then all that these rest on."""
+    out = console()
+    shown = ledger.with_parts(identifier)
+    for index, result in enumerate(shown):
+        out.print("\n" * bool(index), end="")
+        _print_in_full(out, result)
+    direct = [ledger[used.id] for result in shown for used in result.entry.used]
+    trusted = ledger.rests_on(identifier)
+    others = [result for result in ledger.under(identifier) if result not in shown and result not in trusted]
     lists = {
-        "Parts" if isinstance(entry, Parts) else "Uses": direct,
-        "Through these": [below for below in ledger.under(identifier) if below not in direct],
-        "Taken on trust": ledger.rests_on(identifier),
+        "Uses": [result for result in others if result in direct],
+        "Through these": [result for result in others if result not in direct],
+        "Taken on trust": trusted,
     }
     for heading, results in lists.items():
         if results:
             out.print(f"\n{heading}", style="bold")
             for other in results:
                 _print_row(out, other, max(len(other.id) for other in results))
+
+
+def _print_in_full(out: Console, result: Result) -> None:
+    entry, outcome = result.entry, result.outcome
+    out.print(Text.assemble((entry.id, "bold"), "  ", entry.title), soft_wrap=True)
+    for line in [*statement_of(entry), *([Step("note", entry.note)] if entry.note else [])]:
+        out.print(Text.assemble((f"  {line.words}: ", "bold"), line.text), soft_wrap=True)
+    verdict = f"  {result.verdict}" + (f" ({entry.kind})" if isinstance(entry, Erratum) else "")
+    out.print(Text.assemble((verdict, _STYLES[result.verdict]), ": ", result.method), soft_wrap=True)
+    for number, step in enumerate(outcome.steps, start=1):
+        _print_lines(out, [f"{number:2}. {step.words}", *([f"      {step.text}"] if step.text else [])], indent=4)
+    _print_lines(out, [*(f"provided that {condition}" for condition in outcome.conditions), *_counterexample(result)])
 
 
 def _qualifier(ledger: Ledger, result: Result) -> str:
@@ -94,11 +114,6 @@ def _print_row(out: Console, result: Result, width: int, qualifier: str = "") ->
     if out.is_terminal:
         title.truncate(max(out.width - _VERDICT_WIDTH - width - len(qualifier) - 2, 20), overflow="ellipsis")
     out.print(Text.assemble(verdict, f"{result.id:<{width}}  ", title, (qualifier, "dim")), soft_wrap=True)
-
-
-def _print_steps(out: Console, steps: Iterable[Step], gap: bool = True) -> None:
-    for index, step in enumerate(steps):
-        out.print(Text.assemble("\n" * (gap and not index), (f"  {step.words}: ", "bold"), step.text), soft_wrap=True)
 
 
 def _print_lines(out: Console, lines: Iterable[str], indent: int = 2) -> None:

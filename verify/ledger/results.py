@@ -8,7 +8,7 @@ from typing import Any
 
 from ...derivations import Entry, Erratum, Parts
 from ..outcome import Outcome, Verdict
-from .catalogue import with_dependencies
+from .catalogue import Target, with_dependencies
 
 # Strongest first: a conclusion is as strong as the weakest thing under it.
 _SUPPORT = (Verdict.PROVED, Verdict.CERTIFIED, Verdict.TESTED, Verdict.UNDECIDED)
@@ -72,7 +72,10 @@ def settle(entry: Entry, outcome: Outcome, seconds: float, results: Mapping[str,
 class Ledger:
     """The results of a run. Iterating gives those that were asked for; `ledger[id]` also has what they use."""
 
-    def __init__(self, asked: Sequence[Entry], results: dict[str, Result], seconds: float) -> None:
+    def __init__(
+        self, targets: Sequence[Target], asked: Sequence[Entry], results: dict[str, Result], seconds: float
+    ) -> None:
+        self.targets = targets
         self._asked = [results[entry.id] for entry in asked]
         self.results = results
         self.seconds = seconds
@@ -111,6 +114,12 @@ class Ledger:
     @property
     def summary(self) -> str:
         return ", ".join(f"{count} {verdict}" for verdict, count in self.counts.items() if count)
+
+    def with_parts(self, identifier: str) -> list[Result]:
+        """An entry, then its parts or its corrected form, and theirs."""
+        entry = self[identifier].entry
+        inner = entry.parts if isinstance(entry, Parts) else [entry.corrected] if isinstance(entry, Erratum) else []
+        return [self[identifier], *(result for part in inner for result in self.with_parts(part.id))]
 
     def under(self, identifier: str) -> list[Result]:
         """All that an entry uses, directly or not."""

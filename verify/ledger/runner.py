@@ -53,7 +53,7 @@ def verify(
         outcome, spent = found[entry]
         outcome = Outcome(Verdict.UNDECIDED, outcome) if isinstance(outcome, str) else outcome
         results[entry.id] = settle(entry, outcome, spent, results)
-    return Ledger(asked, results, time.perf_counter() - start)
+    return Ledger(targets, asked, results, time.perf_counter() - start)
 
 
 def _outcome(entry: Entry, effort: Effort) -> Outcome:

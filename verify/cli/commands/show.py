@@ -23,8 +23,13 @@ def show(
     with progress("Checking") as bar:
         ledger = verify(entry, progress=bar.reach)
     if json:
-        shown = {"statement": statement_of(entry), "steps": ledger[entry.id].outcome.steps}
-        print_json(ledger.record(entry.id) | {key: [step._asdict() for step in steps] for key, steps in shown.items()})
+        whole, *parts = (
+            ledger.record(result.id)
+            | {"statement": [line._asdict() for line in statement_of(result.entry)]}
+            | {"steps": [step._asdict() for step in result.outcome.steps]}
+            for result in ledger.with_parts(entry.id)
+        )
+        print_json(whole | {"parts": parts})
     else:
         print_result(ledger, entry.id)
     raise Exit(status_of(ledger))

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
+from ....numeric.errors import InputError
 from ....numeric.files import replacing
 from ..options import Jobs, Json, Seed
 from ..output import print_json, progress
@@ -22,6 +23,12 @@ def verify(
     html: Annotated[
         Path | None, Option("--html", metavar="FILE", help="Also write a report: one page that works offline.")
     ] = None,
+    mutate: Annotated[
+        bool, Option("--mutate", help="Also change each proved statement a little, and count the mutants rejected.")
+    ] = False,
+    sample: Annotated[
+        int | None, Option(min=1, metavar="N", help="With --mutate, change only N of the claims.")
+    ] = None,
     large: Annotated[bool, Option("--large", help="Run laws and simulations at large sizes; takes minutes.")] = False,
     timeout: Annotated[
         float | None, Option(metavar="SECONDS", help="Time limit for each claim.  [default: 120; 3600 with --large]")
@@ -31,16 +38,26 @@ def verify(
     json: Json = False,
 ) -> None:
     """Check the papers' claims, or your own, and print a verdict for each."""
-    from ...ledger import runner
-    from ..ledger_text import print_ledger, status_of
+    from ...ledger import mutants, runner
+    from ..ledger_text import print_ledger, print_mutation, status_of
 
+    if sample and not mutate:
+        raise InputError("--sample goes with --mutate")
     with replacing(html) if html else nullcontext() as page, progress("Checking") as bar:
         ledger = runner.verify(*targets or (), jobs=jobs, large=large, seed=seed, timeout=timeout, progress=bar.reach)
         if page:
             page.write_text(ledger.html(), encoding="utf-8")
+    mutation = None
+    if mutate:
+        with progress("Mutating") as bar:
+            mutation = mutants.mutate(ledger, sample, seed, jobs, timeout, bar.reach)
+
+    status = status_of(ledger, mutation)
     if json:
-        claims = [ledger.record(result.id) for result in ledger]
-        print_json({"passed": ledger.passed, "counts": ledger.counts, "claims": claims})
+        answer = {"passed": not status, "counts": ledger.counts, "claims": [ledger.record(r.id) for r in ledger]}
+        print_json(answer | ({"mutation": mutation.record()} if mutation else {}))
     else:
         print_ledger(ledger)
-    raise Exit(status_of(ledger))
+        if mutation:
+            print_mutation(mutation)
+    raise Exit(status)
