@@ -40,7 +40,7 @@ def mutate(
     timeout: float | None = None,
     progress: Progress | None = None,
 ) -> Mutation:
-    """Change each proved claim of a run in several small ways, or only `sample` of the claims, and judge the mutants."""
+    """Change each proved claim of a run, or `sample` of them, in several small ways, and judge the mutants."""
     claims = [r.entry for r in ledger if isinstance(r.entry, Claim) and r.outcome.verdict is Verdict.PROVED]
     if sample is not None and sample < len(claims):
         claims = sorted(Random(seed).sample(claims, sample), key=claims.index)
