@@ -30,7 +30,7 @@ def channel(prior: Prior, snr: Fraction, digits: int) -> Channel[Any]:
 
 def solve(model: Model, snr: Fraction, digits: int) -> Solution[Any]:
     with private():
-        return solver.solve(model, _landscape(model, digits), snr, digits)
+        return solver.solve(model, _landscape(model, digits, snr), snr, digits)
 
 
 def thresholds(model: Model, digits: int) -> Thresholds[Any]:
@@ -47,11 +47,11 @@ def _track(model: Model) -> Track:
     return independent_track(model) if model.activation is None else generative_track(model)
 
 
-def _landscape(model: Model, digits: int) -> Landscape:
+def _landscape(model: Model, digits: int, snr: Fraction | None = None) -> Landscape:
     if digits > MAX_DIGITS:
         raise InputError(f"only the scalar channel goes beyond {MAX_DIGITS} digits")
     if model.activation is None:
         return independent(model)
     if digits > MAX_ACTIVATION_DIGITS and not has_closed_form(model.activation):
         raise InputError(f"an activation other than linear gives at most {MAX_ACTIVATION_DIGITS} digits")
-    return generative(model)
+    return generative(model, snr)

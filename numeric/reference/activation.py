@@ -33,7 +33,7 @@ DEEP = 20
 
 
 class ActivationOutput(Output):
-    saturation = 0.02
+    saturation = 0.03
     longest_step = 2
 
     def __init__(self, activation: Activation, variance: Fraction) -> None:
@@ -48,9 +48,9 @@ class ActivationOutput(Output):
 
     def __call__(self, r: Number, known: Number, unknown: Number, bits: int) -> Response:
         shape, variance = self.shape, self.shape.deviation**2
-        if not unknown:
-            whole = self(mp.zero, mp.zero, known, bits)
-            return Response(mp.zero, mp.zero, whole.overlap + whole.error, *[mp.zero] * 4)
+        if not unknown and self.jumps:
+            whole, zero = self(mp.zero, mp.zero, known, bits), mp.zero
+            return Response(zero, zero, whole.overlap + whole.error, mp.inf if r else zero, zero, zero, zero)
         # Below this σ², a continuous φ is straight to all the bits asked, and the response simply scales.
         straight = mp.ldexp(variance, -2 * bits) / (1 + mp.ldexp(r * shape.scale**2, -bits))
         if unknown < straight and not self.jumps:
@@ -104,7 +104,7 @@ class _Integral:
         for group in self._groups(means):
             totals = [a + b for a, b in zip(totals, self._block_sums(group), strict=True)]
         information, error, overlap, evidence, rate, cross, latent_rate = totals
-        if self.deep and self.bits > FLOAT_BITS:
+        if self.deep:
             error = mp.fsum(weight * self._step_error(mean) for mean, weight in means)
         unknown = self.sigma**2
         return Response(
@@ -188,6 +188,8 @@ class _Integral:
                 middle = start + (2 * index + 1) * radius
                 distances = np.maximum(np.abs(offsets - float(middle)) - float(radius), 0)
                 nats = self.nats - (depths + distances**2 / 2).min() + math.log(min(float(2 * radius), 1))
+                if nats < 0 and distances.min():
+                    continue
                 order = max(_gaussian_order(extent / count, nats), (nats - span.faintness) / span.decay + 1)
                 rule = self.numbers.rule(math.ceil(order))
                 nodes.append(middle + radius * rule[0])

@@ -8,6 +8,7 @@ length, with Newton steps across it.
 from fractions import Fraction
 from typing import NamedTuple
 
+from ..priors import Mixture
 from .output import Output, Response
 from .precision import SPARE_BITS, Number, mp, number, size
 from .scalar import Scalar, ScalarChannel
@@ -27,9 +28,12 @@ class Probe(NamedTuple):
 
 
 class LatentTrack(Track):
-    def __init__(self, order: int, channel: ScalarChannel, output: Output, alpha: Fraction, resolved: Number) -> None:
-        """Beyond t = `resolved`, the latent channel has no feature left."""
-        self.order, self.channel, self.output, self.alpha, self.resolved = order, channel, output, alpha, resolved
+    def __init__(self, order: int, channel: ScalarChannel, output: Output, alpha: Fraction) -> None:
+        self.order, self.channel, self.output, self.alpha = order, channel, output, alpha
+        rows = channel.prior.components if isinstance(channel.prior, Mixture) else ()
+        rarest = number(min((row.weight for row in rows), default=1) * min(alpha, 1))
+        self.resolved = mp.log((100 - 16 * mp.log(rarest)) / number(channel.detail))
+        """From this t on, even the closest and rarest components are told apart far better than α could notice."""
 
     def probe(self, t: Number, u: Number, bits: int) -> Probe:
         latent_snr, r = mp.exp(t), mp.exp(u)
@@ -77,10 +81,9 @@ class LatentTrack(Track):
     def stride(self, point: Point) -> float:
         """Short steps in each coordinate, as long as its own channel can still bring a fold."""
         (t, u), (dt, du) = point.place, point.tangent
-        rho = point.state.overlap + point.state.error
         limits = [self.output.longest_step]
         if t < self.resolved and dt:
             limits.append((0.6 if mp.exp(t) * number(self.channel.spread) > 0.01 else 1) / abs(dt))
         if not self.past_folds(point) and du:
-            limits.append((0.6 if mp.exp(u) * rho > 0.01 else 1 if du > 0 else 8) / abs(du))
+            limits.append((0.6 if mp.exp(u) * point.state.rho > 0.01 else 1 if du > 0 else 8) / abs(du))
         return min(limits)

@@ -17,8 +17,7 @@ def tensor_mmse(overlap: Number, error: Number, order: int) -> Number:
 
 def potential(point: Point, level: Number, order: int) -> Number:
     """The potential of the point's branch at `level`, which is the point's own to first order."""
-    state = point.state
-    rho = state.overlap + state.error
+    state, rho = point.state, point.state.rho
     polynomial = state.error**2 * rho ** (order - 2) * mp.polyval(range(order - 1, 0, -1), state.overlap / rho)
     own = state.information + mp.exp(point.level) * polynomial / (2 * mp.factorial(order))
     return own + (level - point.level) * growth(state, point.level, order)

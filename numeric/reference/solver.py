@@ -42,7 +42,9 @@ def solve(model: Model, landscape: Landscape, snr: Fraction, digits: int) -> Sol
 
     # An error of exp(−x) needs the digits of x on top of its own.
     points = [locate(FIRST_BITS) for locate, _, _ in present]
-    lost = max((size(abs(mp.log(point.state.error))) for point in points if point.place), default=0)
+    lost = max(
+        (size(abs(mp.log(point.state.error))) for point in points if point.place and model.prior.variance), default=0
+    )
     if lost > MAX_LOST_BITS:
         raise AccuracyError("the error of the best estimate is too small for its digits to be found")
     return settled(compute, digits, max(lost - 6, 0))
@@ -63,8 +65,7 @@ def thresholds(model: Model, landscape: Landscape, digits: int) -> Thresholds[An
         branches = [
             Branch(snr(piece.low) if piece.low and piece.low.fold else None, snr(piece.high)) for piece in stable
         ]
-        origin = landscape.origin(bits)
-        return thresholds_of(branches, tied, [1 / (origin.overlap + origin.error) ** 2] if model.order == 2 else [])
+        return thresholds_of(branches, tied, [landscape.origin(bits).rho ** -2] if model.order == 2 else [])
 
     return settled(compute, digits)
 

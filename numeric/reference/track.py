@@ -20,6 +20,10 @@ class State(NamedTuple):
     latent_gain: Number = 0
     """The factor by which the latent problem, at a fixed r, returns a small change of its overlap."""
 
+    @property
+    def rho(self) -> Number:
+        return self.overlap + self.error
+
 
 @dataclass(frozen=True)
 class Point:
