@@ -10,7 +10,9 @@ r = sp.Symbol("r", nonnegative=True)
 information_defined = Definition("fact/information", "The mutual information of √r·X + Z.", information.definition)
 mmse_defined = Definition("fact/mmse", "The error of the posterior mean in that channel.", mmse.definition)
 second_moment_defined = Definition("fact/second-moment", "The second moment of the prior.", second_moment.definition)
-free_entropy_defined = Definition("fact/free-entropy", "E ln ∫ dP(x) exp(−H(x)) in that channel.", free_entropy.definition)
+free_entropy_defined = Definition(
+    "fact/free-entropy", "E ln ∫ dP(x) exp(−H(x)) in that channel.", free_entropy.definition
+)
 
 information_from_free_entropy = Claim(
     "fact/information-from-free-entropy",
@@ -42,4 +44,15 @@ free_entropy_slope = Claim(
     "The slope of the free entropy is half the overlap.",
     equal(D(free_entropy(r), r), (second_moment() - mmse(r)) / 2),
     uses=[free_entropy_defined, mmse_defined, second_moment_defined],
+)
+
+second_moment_is_nonnegative = Claim(
+    "fact/second-moment-nonnegative",
+    "The second moment is a mean square.",
+    relation(second_moment(), ">=", 0),
+    uses=[second_moment_defined],
+)
+
+no_information_without_signal = Claim(
+    "fact/no-signal", "At snr 0 the channel carries nothing.", equal(information(0), 0), uses=[information_defined]
 )

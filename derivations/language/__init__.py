@@ -7,6 +7,7 @@ from .brackets import Bounded, E, Exchangeable, Named, at_signal, n, overlap, si
 from .channels import Channel, Posterior, scalar_channel, tensor_channel
 from .functions import Family, arbitrary, constant, defined, function
 from .laws import Law
+from .quantities import Spiked
 from .remainders import O, o
 from .scalar import free_entropy, information, mmse, second_moment
 from .statements import (
@@ -60,6 +61,7 @@ __all__ = [
     "Posterior",
     "Rational",
     "Side",
+    "Spiked",
     "Sum",
     "Sup",
     "X",

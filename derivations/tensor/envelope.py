@@ -125,7 +125,9 @@ left, right = ([function(f"q^{side}_{name}", [snr], smooth=False)(snr) for name 
 attained = Cited(
     "cited/weierstrass",
     "For each q_x, the infimum of f over q_s is attained.",
-    And(between(0, best_s(q_x, snr), rho_s), equal(f(q_x, best_s(q_x, snr), snr), Inf(f(q_x, q_s, snr), q_s, 0, rho_s))),
+    And(
+        between(0, best_s(q_x, snr), rho_s), equal(f(q_x, best_s(q_x, snr), snr), Inf(f(q_x, q_s, snr), q_s, 0, rho_s))
+    ),
     source="the extreme value theorem, on the compact set that step 1 of Appendix E finds",
     given=[q_x <= rho_x],
 )

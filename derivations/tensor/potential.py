@@ -74,7 +74,9 @@ stationarity = Parts(
     "tensor/stationarity",
     "The stationary points of the potential are the solutions of three fixed-point equations.",
     [
-        _stationary("signal", q_x, Or(equal(q_x, 0), equal(q_x, rho_x - mmse_phi(snr * q_x**2 / 2, q_s))), facts.i_mmse),
+        _stationary(
+            "signal", q_x, Or(equal(q_x, 0), equal(q_x, rho_x - mmse_phi(snr * q_x**2 / 2, q_s))), facts.i_mmse
+        ),
         _stationary("latent-overlap", q_s, equal(r_s, -2 * alpha * D(I_phi(snr * q_x**2 / 2, q_s), q_s))),
         _stationary("latent-snr", r_s, equal(q_s, rho_s - mmse_S(r_s)), facts.i_mmse),
     ],

@@ -31,7 +31,7 @@ for _module in pkgutil.iter_modules(commands.__path__):
     if isinstance(_command, typer.Typer):
         app.add_typer(_command, name=_module.name)
     else:
-        app.command()(_command)
+        app.command(context_settings=getattr(_command, "context_settings", None))(_command)
 
 
 def run(arguments: list[str] | None = None) -> int:

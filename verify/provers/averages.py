@@ -34,7 +34,9 @@ class Average:
 def average_of(node: Any) -> Average | None:
     if isinstance(node, Expectation):
         fixed = node.fixed
-        return Average(node.body, lambda f: Expectation(f, *fixed), lambda f: dependence(f).random, (Expectation, fixed))
+        return Average(
+            node.body, lambda f: Expectation(f, *fixed), lambda f: dependence(f).random, (Expectation, fixed)
+        )
     if isinstance(node, Bracket):
         return Average(node.body, node.model.gibbs, lambda f: dependence(f).sample, node.model)
     if isinstance(node, sp.Sum | sp.Integral):

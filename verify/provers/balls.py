@@ -41,13 +41,7 @@ class Evaluation:
         if statement.is_Relational:
             return self._compare(statement)
         if isinstance(statement, sp.And | sp.Or):
-            decisive = isinstance(statement, sp.Or)
-            found = []
-            for part in statement.args:
-                found.append(self.truth(part))
-                if found[-1] is decisive:
-                    return decisive
-            return None if None in found else not decisive
+            return self._connective(statement)
         if isinstance(statement, sp.Not):
             return None if (inner := self.truth(statement.args[0])) is None else not inner
         if isinstance(statement, sp.Implies):
@@ -65,6 +59,20 @@ class Evaluation:
             return theory.holds(statement, self.case)
         raise Unsupported(f"no number tells whether {statement}")
 
+    def _connective(self, statement: Any) -> bool | None:
+        """One false part decides a conjunction, and one true part a disjunction, even if others have no value."""
+        decisive, found, failures = isinstance(statement, sp.Or), [], []
+        for part in statement.args:
+            try:
+                found.append(self.truth(part))
+            except Unsupported as failure:
+                failures.append(failure)
+            if decisive in found:
+                return decisive
+        if failures and not found:
+            raise failures[0]
+        return None if failures or None in found else not decisive
+
     def _compare(self, statement: Any) -> bool | None:
         with ctx.workprec(_bits(self.digits)):
             difference = self.value(statement.lhs) - self.value(statement.rhs)
@@ -78,7 +86,9 @@ class Evaluation:
         term = _worked_out(term)
         if leaves(term):
             return False
-        number = normaliser()(substitute(term, {s: value for s, value in self.case.items() if isinstance(s, sp.Symbol)}))
+        number = normaliser()(
+            substitute(term, {s: value for s, value in self.case.items() if isinstance(s, sp.Symbol)})
+        )
         return number == 0 or (bool(number.is_algebraic) and sp.minimal_polynomial(number).is_Symbol)
 
     def _for_all(self, statement: Any) -> bool | None:
@@ -150,8 +160,12 @@ class Evaluation:
         point = substitute(term.point, {s: value for s, value in self.case.items() if isinstance(value, sp.Expr)})
         digits = (order + 2) * self.digits
         with ctx.workprec(_bits(digits)):
-            near = [self.at(term.variable, point + (k - sp.Rational(order, 2)) * step, digits) for k in range(order + 1)]
-            total = sum((-1) ** (order - k) * fmpz.bin_uiui(order, k) * at.value(term.body) for k, at in enumerate(near))
+            near = [
+                self.at(term.variable, point + (k - sp.Rational(order, 2)) * step, digits) for k in range(order + 1)
+            ]
+            total = sum(
+                (-1) ** (order - k) * fmpz.bin_uiui(order, k) * at.value(term.body) for k, at in enumerate(near)
+            )
             quotient = arb(total) / self.value(step) ** order
         return quotient + arb(0, 1) * (1 + abs(quotient)) * self.value(step)
 
@@ -199,7 +213,11 @@ def _power(base: Any, exponent: Any) -> Any:
             return base ** int(exponent.p)
     if isinstance(exponent, fmpq) and exponent.q == 1:
         # Arb's own power has no value on a ball around zero.
-        size = arb(base) ** abs(exponent.p) if not arb(base).contains(0) else arb(0, arb(base).abs_upper() ** abs(exponent.p))
+        size = (
+            arb(base) ** abs(exponent.p)
+            if not arb(base).contains(0)
+            else arb(0, arb(base).abs_upper() ** abs(exponent.p))
+        )
         return fmpq(1) if exponent == 0 else size if exponent > 0 else 1 / size
     if base == 0 and exponent > 0:
         return fmpq(0)
@@ -222,7 +240,11 @@ def _function(function: Any, *numbers: Any) -> Any:
         if not 0 <= (count := _whole(numbers[-1])) < MAX_TERMS:
             raise Unsupported(f"{count} is negative, or too large")
         factorial = fmpq(fmpz.fac_ui(count))
-        return factorial if function is sp.factorial else reduce(operator.mul, (first - k for k in range(count)), 1) / factorial
+        return (
+            factorial
+            if function is sp.factorial
+            else reduce(operator.mul, (first - k for k in range(count)), 1) / factorial
+        )
     return getattr(arb(first), function.__name__)()
 
 

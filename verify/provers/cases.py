@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 
 import sympy as sp
 
-from ...derivations.language import substitute
+from ...derivations.language import Noise, substitute
 from ...derivations.language.functions import Constant, Unknown
 from .balls import Evaluation, admits, number_text
 from .context import Exhausted
 from .display import text
-from .expressions import free, is_flat, leaves, ordered
+from .expressions import free, is_flat, is_random, leaves, ordered
 from .matching import triggers
 from .preparation import Preparation, interpreted
 from .problem import Problem
@@ -60,7 +60,8 @@ class Cases:
             if difference != 0 or difference == 0:
                 break
         found = {name: number_text(value) for name, value in values.items()}
-        return found | ({"difference": number_text(difference)} if len(set(found.values())) == 1 else {})
+        is_close = difference != 0 and abs(difference) * 10**6 < abs(values["left side"])
+        return found | ({"difference": number_text(difference)} if is_close else {})
 
     def survey(self, wanted: int, guesses: Sequence[Case] = (), wild: bool = False, digits: int = 30) -> Survey:
         """Evaluate the statement in up to `wanted` cases that meet the hypotheses."""
@@ -68,6 +69,7 @@ class Cases:
         if any(known & {function, function.general} and not function.arbitrary for function in self._functions):
             return Survey()  # a function drawn at random would not obey the facts
         samples, failures, suspect = 0, 0, None
+        guesses = [*guesses, *self.problem.hints]
         for case in islice(self._drawn(guesses, wild), len(guesses) + _DRAWS + wanted):
             try:
                 if not self._may_apply(case):
@@ -77,13 +79,21 @@ class Cases:
                 if (failures := failures + 1) > 3 + 10 * wild and not samples:
                     break
                 continue
+            # Equality at an irrational point, which refutes x² ≠ 2, is beyond a rough look.
+            is_doubtful = looks is False or (looks is None and wild and not self.nodes and samples < len(guesses))
+            if is_doubtful and self._is_free(case) and self.refutes(case):
+                return Survey(samples, case)
             if looks is False:
-                if self._is_free(case) and self.refutes(case):
-                    return Survey(samples, case)
                 suspect = case if suspect is None and self.meets_hypotheses(case) else suspect
             if (samples := samples + 1) >= wanted + 8 * (suspect is not None):
                 break
         return Survey(samples, suspect=suspect)
+
+    def witness(self, guesses: Sequence[Case]) -> Case | None:
+        """A case that is certain to meet the hypotheses."""
+        drawn = islice(self._drawn([*guesses, *self.problem.hints], wild=True), 5 * _DRAWS)
+        likely = islice(filter(self._may_apply, drawn), 10)
+        return next((case for case in likely if all(self.decided(p, case) for p in self.problem.premises)), None)
 
     def _is_free(self, case: Case) -> bool:
         """A case cannot choose the model's own functions, nor constants that an outside theorem speaks of."""
@@ -160,12 +170,15 @@ class Cases:
         for theory in self.theories:
             mine = [node for node in self.nodes if owner(node) is theory and isinstance(node, sp.Expr)]
             starts = [{**a, **b} for a in starts for b in theory.cases(mine, self.problem.given, self._random)]
+        if wild:  # the simplest counterexample is the easiest to confirm, and to read
+            starts.sort(key=lambda start: sum(1 for _ in sp.preorder_traversal(sp.Tuple(*start.values()))))
         symbols = ordered(free(self.whole))
         for guess, start in zip(chain(guesses, cycle([{}])), cycle(starts), strict=False):
             case = {symbol: guess[symbol] for symbol in symbols if symbol in guess} | dict(start)
+            case |= {key: guess[key] for key in start if key in guess and not isinstance(key, sp.Symbol)}
             case = {symbol: self._number(symbol, wild) for symbol in symbols} | case
             case |= {function: self._function(function) for function in self._functions}
-            if not guess:
+            if not any(symbol in guess for symbol in symbols):
                 self._solve_equations(case, start)
             yield case
 
@@ -196,8 +209,7 @@ class Cases:
                         break
             used |= free(difference)
 
-
-def described(case: Case) -> dict[str, str]:
-    """A case for a reader."""
-    names = (key.label if isinstance(key, type) else text(sp.sympify(key)) for key in case)
-    return dict(zip(names, map(text, case.values()), strict=True))
+    def described(self, case: Case) -> dict[str, str]:
+        """A case for a reader. A value of the noise matters only outside every expectation."""
+        shown = {key: value for key, value in case.items() if is_random(self.whole) or not isinstance(key, Noise)}
+        return {key.label if isinstance(key, type) else text(key): text(value) for key, value in shown.items()}

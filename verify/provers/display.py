@@ -18,7 +18,9 @@ class _Text(StrPrinter):
 
     def _joined(self, word: str, statement: Any) -> str:
         compound = sp.And | sp.Or | sp.Implies | sp.Equivalent
-        parts = (f"({self._print(part)})" if isinstance(part, compound) else self._print(part) for part in statement.args)
+        parts = (
+            f"({self._print(part)})" if isinstance(part, compound) else self._print(part) for part in statement.args
+        )
         return f" {word} ".join(parts)
 
     def _print_And(self, statement: Any) -> str:
@@ -81,7 +83,9 @@ def describe(entry: Entry) -> list[Step]:
     if isinstance(statement, sp.Basic) and hasattr(entry, "given"):
         whole = sp.Tuple(statement, *given)
         if ranges := list(_ranges(whole)):
-            lines.append(Step("for", ", ".join(line.text for line in ranges), r",\ ".join(line.latex for line in ranges)))
+            lines.append(
+                Step("for", ", ".join(line.text for line in ranges), r",\ ".join(line.latex for line in ranges))
+            )
         remainders = sorted(whole.atoms(Remainder), key=sp.default_sort_key)
         lines += [shown("where", sp.Le(sp.Abs(r, evaluate=False), r.bound, evaluate=False)) for r in remainders]
     return lines + ([Step("source", entry.source)] if isinstance(entry, Cited) else [])

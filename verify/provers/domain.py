@@ -1,5 +1,6 @@
 """Where an expression has a real value. SymPy simplifies as if it always had, so this is found first."""
 
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -14,7 +15,8 @@ from ...derivations.language.functions import Unknown
 from ...derivations.language.remainders import Remainder
 from ...derivations.language.statements import Chain, Monotone, Proposition
 from .averages import average_of, is_nonnegative
-from .expressions import ARITHMETIC, can_stand_for, free, implies, signs_of
+from .expressions import ARITHMETIC, KINKED, can_stand_for, free, implies, is_random, signs_of
+from .matching import triggers
 from .preparation import Preparation, applied
 from .theory import Unsupported, owner
 
@@ -51,23 +53,53 @@ def _conditions(node: Any, moving: frozenset[Any]) -> list[Any]:
         return [*conditions(premise), *(implies([premise], found) for found in conditions(conclusion))]
     if isinstance(node, D):
         inner = (*conditions(node.body, moving | {node.variable}), *signs_of(node.variable))
-        return [*conditions(node.point, moving), *(substitute(found, {node.variable: node.point}) for found in inner)]
+        found = [*conditions(node.point, moving), *(substitute(found, {node.variable: node.point}) for found in inner)]
+        # A random bracket has no derivative where an snr vanishes, which shows only once it is worked out.
+        worked_out = _simplified(node) if any(map(owner, triggers(node))) else node
+        return found + ([] if worked_out.has(D) else list(conditions(worked_out)))
+    if moving & free(node) and (theory := owner(node)) and not is_random(node):
+        with suppress(Unsupported):
+            if (normal := theory.normalise(_simplified(node), ())) != node:  # which is what gets differentiated
+                return [*conditions(node), *_of_normal_form(normal, moving)]
     if scope(node):
         return _of_binder(node, moving)
     if isinstance(node, _TRANSPARENT):
         return _within(node.args, moving) + _of_operation(node, moving)
-    if theory := owner(node):
-        own = list(theory.conditions(node))
-        if average := average_of(node):
-            inner = conditions(average.body, moving)
-            own += [Always(found, _PLACEHOLDER) if average.varies(found) else found for found in inner]
-        return own
+    if owner(node):
+        return _of_theory(node, moving)
     if isinstance(node, AppliedUndef):
         raise Unsupported(f"make {node.func} with function(...) or arbitrary(...)")
-    raise Unsupported(f"{node} is not a real number" if node.is_Atom else f"there are no rules for {node.func.__name__}")
+    raise Unsupported(
+        f"{node} is not a real number" if node.is_Atom else f"there are no rules for {node.func.__name__}"
+    )
 
 
 _PLACEHOLDER = sp.Dummy("outcome", real=True)
+
+
+def _of_normal_form(term: Any, moving: frozenset[Any]) -> list[Any]:
+    if isinstance(term, ARITHMETIC):
+        return [found for part in term.args for found in _of_normal_form(part, moving)] + _of_operation(term, moving)
+    if not owner(term):
+        return list(conditions(term, moving))
+    # The mean of a polynomial in brackets is smooth down to snr 0; the mean of anything else need not be.
+    return _of_theory(term, moving) if term.has(*KINKED) or _has_moving_root(term, moving) else []
+
+
+def _has_moving_root(term: Any, moving: frozenset[Any]) -> bool:
+    return any(
+        free(power.base) & moving and not (power.exp.is_Integer and power.exp > 0) for power in term.atoms(sp.Pow)
+    )
+
+
+def _of_theory(node: Any, moving: frozenset[Any]) -> list[Any]:
+    if scope(node):
+        return _of_binder(node, moving)
+    found = list(owner(node).conditions(node))
+    if average := average_of(node):
+        inner = conditions(average.body, moving)
+        found += [Always(condition, _PLACEHOLDER) if average.varies(condition) else condition for condition in inner]
+    return found
 
 
 def _of_body(node: Any) -> list[Any]:
@@ -91,9 +123,10 @@ def _of_operation(node: Any, moving: frozenset[Any]) -> list[Any]:
         exponent = _simplified(node.exp)
         if moving & free(exponent) or (moves and not exponent.is_integer):
             return [relation(argument, ">", 0)]
-        if exponent.is_integer:
-            return [sp.Or(relation(argument, "!=", 0), relation(exponent, ">=", 0))]
-        return [relation(argument, ">=", 0), sp.Or(relation(argument, "!=", 0), relation(exponent, ">=", 0))]
+        if exponent.is_negative:
+            return [relation(argument, "!=" if exponent.is_integer else ">", 0)]
+        no_pole = sp.Or(relation(argument, "!=", 0), relation(exponent, ">=", 0))
+        return [no_pole] if exponent.is_integer else [relation(argument, ">=", 0), no_pole]
     if isinstance(node, sp.log):
         return [relation(argument, ">", 0)]
     if isinstance(node, sp.tan):
@@ -132,7 +165,9 @@ def _of_binder(node: Any, moving: frozenset[Any]) -> list[Any]:
     for ends in ranges:
         found += [ForAll(sign, anywhere, *ends) for sign in signs_of(variable, anywhere)]
         found += [ForAll(condition, variable, *ends) for condition in inner]
-    return found + ([relation(low, "<=", high)] if isinstance(node, Extremum) and low != -sp.oo and high != sp.oo else [])
+    return found + (
+        [relation(low, "<=", high)] if isinstance(node, Extremum) and low != -sp.oo and high != sp.oo else []
+    )
 
 
 def _evident(condition: Any) -> bool:

@@ -7,7 +7,7 @@ import sympy as sp
 
 from ...derivations import Cited, Claim, Definition, Entry, Erratum
 from ..outcome import Outcome, Verdict
-from .cases import Cases, described
+from .cases import Cases
 from .expressions import free
 from .judge import Contradiction, judge, refutation
 from .preparation import plain
@@ -44,7 +44,7 @@ def _erratum(erratum: Erratum) -> Outcome:
         found = refutation(cases, case)
         method = found.method.replace("it is false", "false", 1).removesuffix(" in this case")
         return replace(found, verdict=Verdict.ERRATUM, method=f"{method} as printed")
-    shown = described(case)
+    shown = cases.described(case)
     if cases.decided(cases.problem.statement, case):
         return Outcome(Verdict.FAILED, "the printed form holds in its counterexample", counterexample=shown)
     if any(cases.decided(premise, case) is False for premise in cases.problem.premises) or not cases.is_admitted(case):

@@ -42,7 +42,9 @@ class Clause:
         if not all(self._admits(symbol, value) for symbol, value in values.items()):
             return None
         try:
-            needed = [found for symbol, value in values.items() for found in (*signs_of(symbol, value), *conditions(value))]
+            needed = [
+                found for symbol, value in values.items() for found in (*signs_of(symbol, value), *conditions(value))
+            ]
             body, *guards = (substitute(part, values) for part in self.whole)
         except (Unsupported, TypeError, ValueError):  # SymPy refuses to compare what has no value
             return None

@@ -1,6 +1,7 @@
 """From a problem to a verdict: a proof that survives a spot check, a confirmed counterexample, or neither."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -10,17 +11,20 @@ from ...derivations.language import relation
 from ...derivations.language.binders import AtInfinity, Extremum
 from ...derivations.language.statements import Chain
 from ..outcome import Outcome, Step, Verdict
-from .cases import Cases, Survey, described
+from .cases import Cases, Survey
 from .context import ALGEBRA, ARITHMETIC, HYPOTHESES, Context, Exhausted, Proof
 from .display import shown, text
 from .expressions import gap, is_flat, leaves
 from .facts import is_nested
+from .preparation import Preparation
 from .problem import Problem
 from .solver import THOROUGH, Query
 from .squares import factorisation, sum_of_squares
 from .theory import Case, Unsupported
 
 SPOT_CHECKS = 4
+CONTRADICTORY = "the hypotheses contradict each other, or can never hold"
+UNSOUND = "a proof was found, but so was a counterexample: the prover is at fault"
 
 
 class Contradiction(Exception):
@@ -40,7 +44,7 @@ class Attempt:
     """Points that z3 offered against the statement, and one that meets the hypotheses."""
 
 
-def judge(problem: Problem, certificates: bool = True) -> Outcome:
+def judge(problem: Problem) -> Outcome:
     """Raises `Contradiction` if the hypotheses cannot hold."""
     cases = Cases(problem)
     for theory in cases.theories:
@@ -51,13 +55,21 @@ def judge(problem: Problem, certificates: bool = True) -> Outcome:
             return refutation(cases, {})
         if cases.nodes or (attempt := _attempt(problem)).obstacle or "ball arithmetic" in attempt.proof:
             return Outcome(Verdict.CERTIFIED, "by ball arithmetic", _values(problem.statement, cases, {}))
+    is_cheap = problem.needs_witness and not cases.nodes
+    if (problem.doubtful or is_cheap) and (case := cases.survey(3, wild=is_cheap).counterexample) is not None:
+        if not problem.doubtful or _attempt(problem).obstacle is not None:
+            return refutation(cases, case)
+        return replace(refutation(cases, case), method=UNSOUND)
     attempt = _attempt(problem)
     if attempt.obstacle is not None:
         return _without_proof(problem, attempt, cases)
+    if problem.needs_witness and problem.premises and cases.witness(attempt.guesses) is None:
+        _rule_out_contradiction(problem)
+        return Outcome(Verdict.UNDECIDED, "it follows from the hypotheses, but no values were found that meet them")
     survey = cases.survey(1 if cases.nodes else SPOT_CHECKS, attempt.guesses[:1])
     if survey.counterexample is not None or survey.suspect is not None:
         return _against_proof(survey, cases)
-    steps = (*attempt.steps, *(_certificates(problem.statement) if certificates else ()))
+    steps = (*attempt.steps, *(() if problem.doubtful else _certificates(problem.statement)))
     theories = [theory.name for theory in cases.theories if ALGEBRA in attempt.proof or ARITHMETIC in attempt.proof]
     method = "by " + _listed(attempt.proof | set(theories))
     return Outcome(Verdict.PROVED, method, steps, tuple(attempt.conditions), samples=survey.samples or None)
@@ -86,9 +98,9 @@ def _start(problem: Problem, attempt: Attempt) -> Context:
     prepare = hypotheses.search.prepare
     own = [found for found in problem.premises if found not in problem.given]
     open_conditions = [found for found in own if not hypotheses.follows(prepare(found))]
-    attempt.conditions += map(text, open_conditions)
+    attempt.conditions += map(text, _fewest(open_conditions, hypotheses))
     context = hypotheses.assuming(*open_conditions)
-    for place, trouble in ((hypotheses, "the hypotheses contradict each other"), (context, "the statement is nowhere defined")):
+    for place, trouble in ((hypotheses, CONTRADICTORY), (context, "the statement is nowhere defined")):
         if place.premises or place.facts:
             query = Query(place.search.encoder, place.known(prepare(problem.statement)))
             answer = query.ask(min(problem.effort, 10 * THOROUGH))
@@ -101,6 +113,26 @@ def _start(problem: Problem, attempt: Attempt) -> Context:
     if prepare(sp.Tuple(problem.whole, *problem.steps)).has(Extremum, AtInfinity):
         attempt.conditions.append("every infimum, supremum and limit in it is finite")
     return context
+
+
+def _fewest(conditions: list[Any], context: Context) -> list[Any]:
+    """Without those that follow from the others."""
+    kept = list(conditions)
+    for condition in reversed(conditions) if 1 < len(conditions) < 10 else ():
+        others = [other for other in kept if other is not condition]
+        if context.assuming(*others).follows(context.search.prepare(condition)):
+            kept = others
+    return kept
+
+
+def _rule_out_contradiction(problem: Problem) -> None:
+    """Look harder than z3 alone can: try to disprove each hypothesis from the others."""
+    for hypothesis in problem.given:
+        others = [other for other in problem.premises if other is not hypothesis]
+        with suppress(Exhausted, Unsupported):
+            context = problem.context().assuming(*others)
+            if context.prove(sp.Not(context.search.prepare(hypothesis))) is not None:
+                raise Contradiction(CONTRADICTORY)
 
 
 def _clash(needed: Proof, context: Context) -> str:
@@ -140,7 +172,9 @@ def _unproved(conditions: list[Any], context: Context) -> Any:
 def _goals(problem: Problem) -> Iterator[tuple[str, Any]]:
     for number, step in enumerate(problem.steps, start=1):
         links = step.links if isinstance(step, Chain) else [step]
-        yield from ((f"step {number}" + f", link {k}" * (len(links) > 1), link) for k, link in enumerate(links, start=1))
+        yield from (
+            (f"step {number}" + f", link {k}" * (len(links) > 1), link) for k, link in enumerate(links, start=1)
+        )
     if isinstance(problem.statement, Chain):
         yield from ((f"link {number}", link) for number, link in enumerate(problem.statement.links, start=1))
     else:
@@ -148,16 +182,21 @@ def _goals(problem: Problem) -> Iterator[tuple[str, Any]]:
 
 
 def _without_proof(problem: Problem, attempt: Attempt, cases: Cases) -> Outcome:
-    wanted = 1 if cases.is_closed else 6 if cases.nodes else 40
+    wanted = 1 if cases.is_closed else 8 if cases.nodes else 40
     survey = cases.survey(wanted, attempt.guesses, wild=True)
     if survey.counterexample is None and not cases.nodes:
-        survey = cases.survey(min(wanted, 4), digits=1_200 if is_flat(problem.statement) else 30)
+        closer = cases.survey(min(wanted, 4), digits=1_200 if is_flat(problem.statement) else 30)
+        survey = survey._replace(counterexample=closer.counterexample)
     if survey.counterexample is not None:
         return refutation(cases, survey.counterexample)
+    if problem.needs_witness and not survey.samples:
+        _rule_out_contradiction(problem)
     method = attempt.obstacle or ""
     if attempt.stuck is not None and attempt.stuck is not problem.statement:
         if (case := Cases(replace(problem, statement=attempt.stuck)).survey(wanted).counterexample) is not None:
-            method += ", which is false at " + ", ".join(f"{name} = {value}" for name, value in described(case).items())
+            method += ", which is false at " + ", ".join(
+                f"{name} = {value}" for name, value in cases.described(case).items()
+            )
     held = f"; it held in {survey.samples} sampled cases" if survey.samples > 1 and not survey.suspect else ""
     return Outcome(Verdict.UNDECIDED, method + held, tuple(attempt.steps))
 
@@ -165,10 +204,9 @@ def _without_proof(problem: Problem, attempt: Attempt, cases: Cases) -> Outcome:
 def _against_proof(survey: Survey, cases: Cases) -> Outcome:
     if survey.counterexample is not None:
         return replace(refutation(cases, survey.counterexample), method=UNSOUND)
-    return Outcome(Verdict.UNDECIDED, "a spot check disagrees with the proof", counterexample=described(survey.suspect or {}))
-
-
-UNSOUND = "a proof was found, but so was a counterexample: the prover is at fault"
+    return Outcome(
+        Verdict.UNDECIDED, "a spot check disagrees with the proof", counterexample=cases.described(survey.suspect or {})
+    )
 
 
 def refutation(cases: Cases, case: Case) -> Outcome:
@@ -181,7 +219,7 @@ def refutation(cases: Cases, case: Case) -> Outcome:
                 statement, where = part, f"link {number}" if isinstance(statement, Chain) else text(part)
                 break
     method = f"{where} is false" + " in this case" * bool(case)
-    return Outcome(Verdict.FAILED, method, _values(statement, cases, case), counterexample=described(case))
+    return Outcome(Verdict.FAILED, method, _values(statement, cases, case), counterexample=cases.described(case))
 
 
 def _values(statement: Any, cases: Cases, case: Case) -> tuple[Step, ...]:
@@ -196,12 +234,12 @@ def _values(statement: Any, cases: Cases, case: Case) -> tuple[Step, ...]:
 
 def _certificates(statement: Any) -> Iterator[Step]:
     for part in statement.links if isinstance(statement, Chain) else sp.And.make_args(statement):
-        if (difference := gap(part)) is None or leaves(part) or not difference.is_rational_function():
+        if gap(part) is None or leaves(part) or not (difference := gap(Preparation()(part))).is_rational_function():
             continue
         if difference.is_number or sp.count_ops(difference) > 200:
             continue
         for words, find in (("factorisation", factorisation), ("sum of squares", sum_of_squares)):
-            if (found := find(difference)) is not None and (find is factorisation or found.is_Add):
+            if (found := find(difference)) not in (None, difference) and (find is factorisation or found.is_Add):
                 yield shown(words, relation(difference, "=", found))
 
 

@@ -212,7 +212,9 @@ class Normaliser:
         scaled = sp.Add(*(self._product([weight, 1 / scale, inside]) for inside, weight in weights.items()))
         kind = kind if scale.is_positive else Sup if kind is Inf else Inf
         end = low if kind is Inf else high
-        return constant + self._product([scale, end if scaled == bound and end.is_finite else kind(scaled, bound, low, high)])
+        return constant + self._product(
+            [scale, end if scaled == bound and end.is_finite else kind(scaled, bound, low, high)]
+        )
 
 
 @cache
@@ -229,7 +231,9 @@ def common_factor(term: Any) -> tuple[Any, Any]:
     bases = {base for table in tables for base in table if not base.is_number}
     least = {base: min(table.get(base, 0) for table in tables) for base in bases}
     monomial = sp.Mul(*(base**power for base, power in least.items()))
-    rest = (sp.Mul(*(base ** (table.get(base, 0) - least.get(base, 0)) for base in {*table, *bases})) for table in tables)
+    rest = (
+        sp.Mul(*(base ** (table.get(base, 0) - least.get(base, 0)) for base in {*table, *bases})) for table in tables
+    )
     return content * monomial, sp.Add(*(part.as_coeff_Mul()[0] * r for part, r in zip(term.args, rest, strict=True)))
 
 

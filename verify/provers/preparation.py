@@ -95,7 +95,9 @@ class Preparation:
                 continue
             slack += sp.Abs(weight) * remainder.bound
         sign = "<" if isinstance(statement, sp.Lt | sp.Gt) else "<="
-        directions = (1, -1) if isinstance(statement, sp.Eq) else (1,) if isinstance(statement, sp.Le | sp.Lt) else (-1,)
+        directions = (
+            (1, -1) if isinstance(statement, sp.Eq) else (1,) if isinstance(statement, sp.Le | sp.Lt) else (-1,)
+        )
         return sp.And(*(self._relation(relation(side * main, sign, slack)) for side in directions), *sizes)
 
 

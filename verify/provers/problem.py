@@ -21,7 +21,7 @@ from .facts import Clause, clauses, guards_for, is_nested
 from .matching import triggers
 from .preparation import Preparation, interpreted, plain
 from .solver import THOROUGH
-from .theory import Unsupported, owner
+from .theory import Case, Unsupported, owner
 
 QUERIES = 1_500
 SECONDS = 20.0
@@ -34,11 +34,21 @@ class Problem:
     uses: Sequence[Any] = ()
     steps: tuple[Any, ...] = ()
     effort: int = THOROUGH
+    """How hard z3 tries on the goal itself."""
+    queries: int = QUERIES
     seconds: float = SECONDS
+    hints: Sequence[Case] = ()
+    """Cases, or parts of them, to try before any are drawn."""
+    needs_witness: bool = False
+    """Whether a proof counts only once a case is found that meets the hypotheses."""
+    doubtful: bool = False
+    """Whether to look for a counterexample first."""
 
     @classmethod
     def of(cls, statement: Any, given: Sequence[Any], uses: Sequence[Any], steps: Sequence[Any] = ()) -> "Problem":
-        return cls(plain(statement), tuple(plain(part) for part in given if part != sp.true), uses, tuple(map(plain, steps)))
+        return cls(
+            plain(statement), tuple(plain(part) for part in given if part != sp.true), uses, tuple(map(plain, steps))
+        )
 
     @cached_property
     def whole(self) -> Any:
@@ -55,7 +65,9 @@ class Problem:
 
     @cached_property
     def sources(self) -> list[Instance]:
-        return [found for use in self.uses for found in _sources(use if isinstance(use, Instance) else Instance(use, {}))]
+        return [
+            found for use in self.uses for found in _sources(use if isinstance(use, Instance) else Instance(use, {}))
+        ]
 
     @cached_property
     def facts(self) -> list[Any]:
@@ -71,10 +83,12 @@ class Problem:
     def context(self) -> Context:
         """The facts, but not yet the hypotheses."""
         definitions = [source.entry.statement for source in self.sources if isinstance(source.entry, Definition)]
-        heads = [part.lhs for s in definitions if isinstance(s, sp.Basic) for part in sp.And.make_args(s) if part.is_Equality]
+        heads = [
+            part.lhs for s in definitions if isinstance(s, sp.Basic) for part in sp.And.make_args(s) if part.is_Equality
+        ]
         prepare = Preparation({head.origin for head in heads if isinstance(head, Unknown)})
         owned = tuple(hypothesis for hypothesis in self.given if owner(hypothesis))
-        search = Search(prepare, encoder(owned), QUERIES, time.process_time() + self.seconds, self.effort)
+        search = Search(prepare, encoder(owned), self.queries, time.process_time() + self.seconds, self.effort)
         spoken = sp.Tuple(self.whole, *self.steps, *(source.entry.statement for source in self.facts))
         families = dict.fromkeys(node.family for node in triggers(prepare(spoken)) if getattr(node, "family", None))
         return Context(search, facts=tuple(c for source in self.facts for c in _clauses(source, families, prepare)))

@@ -1,6 +1,7 @@
 """The named numbers of a concrete model, enclosed by the certified solvers."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 from random import Random
@@ -86,12 +87,14 @@ def _fraction(number: Any) -> Fraction:
 
 
 def _concrete(model: Spiked, case: Case) -> Spiked:
+    from ...numeric import Mixture
+
     if model.prior != ANY_PRIOR:
         return model
     if not isinstance(law := case.get(X), Law):
         raise Unsupported("no law is given for X")
-    atoms = ",".join(f"{_fraction(value)}={_fraction(weight)}" for value, weight in law.outcomes)
-    return Spiked(f"discrete:{atoms}", model.order, model.activation, model.alpha)
+    atoms = Mixture((_fraction(value), _fraction(weight)) for value, weight in law.outcomes)
+    return replace(model, prior=str(atoms))
 
 
 def _value(key: str, model: Spiked, numbers: list[Fraction], digits: int) -> Any:

@@ -12,9 +12,10 @@ from .encoding import Encoder, Formula, Root
 from .registry import ATOM_RULES, PAIR_RULES
 
 QUICK, THOROUGH, UTMOST = 15_000, 150_000, 30_000_000
-_STEPS_PER_MILLISECOND = 30  # far fewer than z3 makes: the clock only stops the rare loop that counts no steps
+_STEPS_PER_MILLISECOND = 5  # far fewer than z3 makes: the clock only stops the rare loop that counts no steps
 _GENERATIONS = 2
 _MOST_PAIRS = 200
+_MOST_LABELS = 8
 
 
 class Answer(NamedTuple):
@@ -69,16 +70,25 @@ class Query:
             switched.append(f"(assert (=> s{labels.index(label)} {text}))" if label else f"(assert {text})")
         # The general solver is best at combining many facts, and the complete one at a few hard ones.
         solver = _limited(z3.SimpleSolver(), min(effort, THOROUGH), declarations + "".join(switched))
+        solver.set("core.minimize", True)
         result = solver.check(*switches)
         if result == z3.unsat:
             return Answer(False, frozenset(labels[int(str(switch)[1:])] for switch in solver.unsat_core()))
         if result == z3.unknown:
-            plainly = "".join(f"(assert {text})" for text in self._formulas)
-            solver = _limited(z3.Tactic("qfnra-nlsat").solver(), effort, declarations + plainly)
+            solver = self._complete(declarations, labels, effort)
             result = solver.check()
         if result == z3.sat:
             return Answer(True, model=solver.model())
-        return Answer(False, frozenset(labels)) if result == z3.unsat else Answer(None)
+        if result == z3.unknown:
+            return Answer(None)
+        for label in labels[:_MOST_LABELS]:
+            others = [other for other in labels if other != label]
+            labels = others if self._complete(declarations, others, QUICK).check() == z3.unsat else labels
+        return Answer(False, frozenset(labels))
+
+    def _complete(self, declarations: str, labels: Sequence[str], effort: int) -> Any:
+        asserted = "".join(f"(assert {text})" for text, label in self._formulas.items() if not label or label in labels)
+        return _limited(z3.Tactic("qfnra-nlsat").solver(), effort, declarations + asserted)
 
     def point(self, answer: Answer) -> dict[Any, Any]:
         """The values that a model gives the symbols. They mean nothing until they are confirmed."""

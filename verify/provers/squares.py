@@ -82,11 +82,15 @@ def _gram_matrices(basis: list[Any], coefficients: dict[Any, Any]) -> Any:
     if values[0] < -1e-2:
         return
     for denominator in (1, 2, 6, 12, 120, 10**4):
-        rounded = [[sp.Rational(round(sp.Rational(entry) * scale * denominator), denominator) for entry in row] for row in gram]
+        rounded = [
+            [sp.Rational(round(sp.Rational(entry) * scale * denominator), denominator) for entry in row] for row in gram
+        ]
         missing = list(wanted)
         for i, j in np.ndindex(group.shape):
             missing[group[i, j]] -= rounded[i][j]
-        yield sp.Matrix(*group.shape, lambda i, j, r=rounded, m=missing: r[i][j] + m[group[i, j]] / int(sizes[group[i, j]]))
+        yield sp.Matrix(
+            *group.shape, lambda i, j, r=rounded, m=missing: r[i][j] + m[group[i, j]] / int(sizes[group[i, j]])
+        )
 
 
 def _completed(gram: Any, monomials: list[Any]) -> Any:

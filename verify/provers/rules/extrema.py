@@ -20,7 +20,7 @@ MOST = 12
 def _points(extremum: Any, goal: Any, context: Context, ends: bool = True) -> list[Any]:
     """Where the body is worth looking at: as the rest of the goal suggests, or at a point that has been entered."""
     variable = extremum.variable
-    suggested = [found[variable] for found in bindings(extremum.body, frozenset([variable]), [goal])]
+    suggested = [found[variable] for found in bindings(extremum.body, frozenset([variable]), [goal, *context.premises])]
     entered = [point for point in context.renamed.values() if point in free(goal)][::-1]
     plain = ordered(free(goal)) if not leaves(extremum.body) else [variable] * (variable in free(goal))
     found = dict.fromkeys(suggested or [*entered, *plain])

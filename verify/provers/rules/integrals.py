@@ -92,5 +92,9 @@ def change_of_variable(goal: Any, context: Context) -> Iterator[Any]:
             if context.prove_all(_on_range(condition, x, old.ends) for condition in defined) is None:
                 continue
             yield equal(changed, old.over(composed * slope))
-            if slope != 1 and is_nonnegative(new.body) and context.prove(ForAll(relation(slope, ">=", 1), x, *old.ends)):
+            if (
+                slope != 1
+                and is_nonnegative(new.body)
+                and context.prove(ForAll(relation(slope, ">=", 1), x, *old.ends))
+            ):
                 yield implies([old.upright], relation(old.over(composed), "<=", changed))

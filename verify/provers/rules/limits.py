@@ -134,7 +134,9 @@ def compare_limits(goal: Any, context: Context) -> Proof | None:
 def _large(index: Any, context: Context) -> list[Any]:
     """The facts' hypotheses of the form `index ≥ threshold`, which all hold from some index on."""
     guards = (guard for fact in (*context.facts, *context.assumed) for guard in fact.guards if gap(guard) is not None)
-    return [g for g in dict.fromkeys(guards) if g.gts == index and not _moves(g.lts, index) and not g.lts.has(AtInfinity)]
+    return [
+        g for g in dict.fromkeys(guards) if g.gts == index and not _moves(g.lts, index) and not g.lts.has(AtInfinity)
+    ]
 
 
 @tactic("the order of a remainder", rank=1)

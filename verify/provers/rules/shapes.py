@@ -110,5 +110,7 @@ def jensen(goal: Any, context: Context) -> Iterator[Any]:
 
 def _throughout(statement: Any, nest: Any, context: Context) -> bool:
     for layer in reversed(nest.layers):
-        statement = Always(statement, sp.Dummy()) if layer.variable is None else ForAll(statement, layer.variable, *layer.ends)
+        statement = (
+            Always(statement, sp.Dummy()) if layer.variable is None else ForAll(statement, layer.variable, *layer.ends)
+        )
     return context.prove(statement) is not None

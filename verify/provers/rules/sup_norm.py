@@ -9,7 +9,7 @@ from ....derivations.language import Bounded, between, relation
 from ....derivations.language.variables import Sample, Signal
 from ..averages import average_of
 from ..context import Context
-from ..expressions import is_random
+from ..expressions import is_random, leaves
 from ..registry import consequences, lemmas
 
 
@@ -22,7 +22,9 @@ def norm_is_nonnegative(statement: Any) -> Iterator[Any]:
 @lemmas("the sup norm")
 def bound_by_norm(goal: Any, context: Context) -> Iterator[Any]:
     norms = {premise.args[0].name: premise.args[1] for premise in context.premises if isinstance(premise, Bounded)}
-    for leaf in context.subjects(goal) if norms else ():
+    written = context.subjects(goal) if norms else ()
+    normal = leaves(context.normal(goal.lhs - goal.rhs)) if norms and goal.is_Relational else ()
+    for leaf in dict.fromkeys((*written, *normal)):
         if leaf.has(Signal, Sample) and isinstance(leaf, sp.Expr) and (bound := largest(leaf, norms)) is not None:
             yield between(-bound, leaf, bound)
 

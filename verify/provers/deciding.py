@@ -1,0 +1,112 @@
+"""`prove`: a verdict on a typed statement, within hard limits of time and memory."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+import sympy as sp
+
+from ...derivations.language import Law, X
+from ...numeric.errors import InputError
+from ..isolation import Isolated, Stopped
+from ..outcome import Outcome, Verdict
+from .judge import Contradiction, judge
+from .problem import Problem
+from .registry import TACTICS
+from .solver import UTMOST
+from .theory import Unsupported, theories
+from .typed import Builder, Typed, read_all, written
+
+SECONDS = 10.0
+MEMORY = 2**30
+_HALF = sp.S.Half
+# Hypotheses such as E(X) = 0 are never met by a law that is drawn at random.
+_USUAL_LAWS = [
+    {-1: 1, 1: 1},
+    {0: 1, 1: 1},
+    {-_HALF: 4, 2: 1},
+    {-2: 1, 0: 6, 2: 1},
+    {0: 1, 2: 1},
+    {-2: 1, 2: 1},
+    {1: 1},
+    {0: 1},
+]
+
+
+@dataclass(frozen=True)
+class Decision:
+    """What `prove` found. It is true in an `if` only when the statement is proved."""
+
+    statement: str
+    """As it was understood."""
+    given: tuple[str, ...]
+    notes: tuple[str, ...]
+    """Places where another reading was possible."""
+    verdict: Literal["proved", "refuted", "undecided"] = "undecided"
+    method: str = ""
+    conditions: tuple[str, ...] = ()
+    """What the proof needed beyond the hypotheses, for the statement to be defined."""
+    counterexample: Mapping[str, str] | None = None
+    evidence: Mapping[str, str] = field(default_factory=dict)
+    """A factorisation or a sum of squares, or the values of the two sides in the counterexample."""
+    spot_checks: int = 0
+
+    def __bool__(self) -> bool:
+        return self.verdict == "proved"
+
+    def __str__(self) -> str:
+        rows = [("statement", self.statement), *(("given", hypothesis) for hypothesis in self.given)]
+        rows += [*(("note", note) for note in self.notes), (self.verdict, self.method)]
+        rows += [("provided", condition) for condition in self.conditions]
+        rows += [("counterexample", f"{name} = {value}") for name, value in (self.counterexample or {}).items()]
+        rows += self.evidence.items()
+        if self:
+            rows.append(
+                ("spot checks", f"{self.spot_checks} agreed" if self.spot_checks else "none could be evaluated")
+            )
+        width = max(len(label) for label, _ in rows)
+        return "\n".join(f"{label:<{width}}  {text}" for label, text in rows)
+
+
+def prove(statement: str, given: str | Sequence[str] = (), *, timeout: float = SECONDS) -> Decision:
+    """Prove or refute a statement for all real values that meet the hypotheses in `given`.
+
+    After `timeout` seconds it is undecided. Hypotheses that contradict each other raise `InputError`.
+    """
+    texts = [statement, *([given] if isinstance(given, str) else given)]
+    if not all(isinstance(text, str) for text in texts):
+        raise InputError("a statement and its hypotheses are given as text; for SymPy objects, verify a Claim")
+    if not 0 < timeout <= 86_400:
+        raise InputError(f"the time limit must be between 0 and 86,400 seconds, not {timeout:g}")
+    typed = read_all(texts)
+    understood, *hypotheses = map(written, typed.trees)
+    decision = Decision(understood, tuple(hypotheses), typed.notes)
+    theories(), list(TACTICS)  # imported once here, and not again in every child
+    try:
+        with Isolated(_decide, MEMORY) as child:
+            outcome = child(typed, timeout, seconds=timeout)
+    except Stopped as reason:
+        return replace(decision, method=str(reason))
+    evidence = {step.words: step.text for step in outcome.steps if not step.words.startswith(("by ", "the statement"))}
+    decision = replace(decision, method=outcome.method, evidence=evidence)
+    if outcome.verdict is Verdict.FAILED:
+        return replace(decision, verdict="refuted", counterexample=dict(outcome.counterexample))
+    if outcome.verdict is Verdict.UNDECIDED:
+        return decision
+    spot_checks = outcome.samples or int(outcome.verdict is Verdict.CERTIFIED)
+    return replace(decision, verdict="proved", conditions=outcome.conditions, spot_checks=spot_checks)
+
+
+def _decide(typed: Typed, seconds: float) -> Outcome:
+    try:
+        builder = Builder(typed.trees)
+        statement = builder.statement(typed.trees[0])
+        given = tuple(part for part in map(builder.hypothesis, typed.trees[1:]) if part != sp.true)
+        hints: list[Any] = [{X: Law(law)} for law in _USUAL_LAWS] if builder.has_means and given else []
+        outcome = judge(Problem(statement, given, effort=UTMOST, seconds=seconds / 2, hints=hints, needs_witness=True))
+    except Contradiction as reason:
+        raise InputError(str(reason)) from None
+    except (Unsupported, RecursionError, OverflowError) as reason:
+        return Outcome(Verdict.UNDECIDED, str(reason)[:200])
+    implicit = ["r >= 0"] * builder.has_channel + ["the expectations exist"] * builder.has_means
+    return replace(outcome, conditions=(*outcome.conditions, *implicit))

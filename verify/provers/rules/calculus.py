@@ -1,0 +1,47 @@
+"""Elementary functions of real variables: identities that need signs, and inequalities that need a derivative."""
+
+from typing import Any
+
+import sympy as sp
+
+from ....derivations.language import D, ForAll, relation, substitute
+from ..context import Context, Proof
+from ..expressions import ELEMENTARY, free, gap, kinds_of, leaves, ordered
+from ..registry import tactic
+
+_ANCHORS = (sp.S.Zero, sp.S.One)
+_MOST_DERIVATIVES = 3
+
+
+@tactic("laws of powers", rank=2)
+def with_positive_symbols(goal: Any, context: Context) -> Proof | None:
+    """The normal form splits a power or a logarithm only where the symbols themselves are positive."""
+    if not isinstance(goal, sp.Eq) or leaves(goal) or (goal.lhs - goal.rhs).is_rational_function():
+        return None
+    unsigned = (symbol for symbol in ordered(free(goal)) if not symbol.is_positive and not kinds_of(symbol))
+    positive = {s: sp.Dummy(s.name, positive=True) for s in unsigned if context.follows(relation(s, ">", 0))}
+    return frozenset() if positive and context.vanishes(substitute(goal.lhs - goal.rhs, positive)) else None
+
+
+@tactic("the mean value theorem", rank=8)
+def from_an_anchor(goal: Any, context: Context) -> Proof | None:
+    """A function that is zero at a point, and only grows on the way from there, is nonnegative."""
+    if not isinstance(goal, sp.Ge | sp.Le) or leaves(goal) or not goal.has(*ELEMENTARY):
+        return None
+    if context.depth > 2 * _MOST_DERIVATIVES or len(symbols := ordered(free(goal))) > 2:
+        return None
+    for symbol in symbols:
+        u = sp.Dummy(symbol.name, real=True)
+        curve = substitute(gap(goal), {symbol: u})
+        for anchor in (*_ANCHORS, *(other for other in symbols if other != symbol)):
+            start = substitute(curve, {u: anchor})
+            if kinds_of(symbol) or start.has(sp.nan, sp.zoo, sp.I) or not context.vanishes(start):
+                continue
+            slope = D(curve, u)
+            sides = (
+                ForAll(relation(slope, ">=", 0), u, anchor, symbol),
+                ForAll(relation(slope, "<=", 0), u, symbol, anchor),
+            )
+            if (proof := context.establish(sp.And(*sides))) is not None:
+                return proof
+    return None
