@@ -48,11 +48,18 @@ class Arc(NamedTuple):
     def by_snr(self) -> bool:
         if self.opening:
             return self.start.a == -math.inf
-        return abs(self.end.a - self.start.a) > 1.5 * (self.end.b - self.start.b) and max(self.start.a, self.end.a) > 0
+        (a0, b0), (a1, b1) = self
+        recovering = a1 < a0 < 0 and b1 - b0 > 0.3  # r falls like exp(−r_s), which one polynomial in b follows
+        return abs(a1 - a0) > 1.5 * (b1 - b0) and not recovering
 
     @property
     def width(self) -> float:
         return abs(self.end.a - self.start.a) if self.by_snr else self.end.b - self.start.b
+
+    @property
+    def parts(self) -> int:
+        """How many arcs to try it as. Far out the curve is mostly straight."""
+        return 1 if self.opening else math.ceil(self.width / max(WIDEST, min(self.start.a, self.end.a) / 3))
 
     def plan(self, fractions: Array, top: float) -> list[Array]:
         """At these fractions of the way: whether a is the label, the label, a bracket, a guess and a slope."""
@@ -88,7 +95,7 @@ def follow(state: State, knots: Sequence[Knot], top: float, powers: Array, stage
     while arcs := [part for part in parts if isinstance(part, Arc)]:
         if len(parts) > MAX_ARCS:
             raise AccuracyError("float64 cannot follow the fixed points of this model")
-        if wide := [arc for arc in arcs if not arc.opening and arc.width > WIDEST]:
+        if wide := [arc for arc in arcs if arc.parts > 1]:
             outcomes = dict(zip(wide, _divided(state, wide, top), strict=True))
         else:
             nodes = zip(arcs, *_solved(state, arcs, top, staged), strict=True)
@@ -98,8 +105,7 @@ def follow(state: State, knots: Sequence[Knot], top: float, powers: Array, stage
 
 
 def _divided(state: State, arcs: list[Arc], top: float) -> list[list[Arc | Fit]]:
-    counts = [math.ceil(arc.width / WIDEST) for arc in arcs]
-    plans = [arc.plan(np.array([count // 2 / count]), top) for arc, count in zip(arcs, counts, strict=True)]
+    plans = [arc.plan(np.array([arc.parts // 2 / arc.parts]), top) for arc in arcs]
     by_snr, label, low, high, guess, slope = np.hstack(plans)
     found, _ = cross(state, by_snr > 0, label, (low, high), guess, slope)
     return [_halves(arc, column) for arc, column in zip(arcs, found.T, strict=True)]

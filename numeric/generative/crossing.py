@@ -43,6 +43,7 @@ def cross(
             close = clear & (np.abs(share) < 1) & (np.abs(share) * moved**2 < 3e-14)
             final = rows + np.where(close, share, 0) * (rows - last[2])
             done |= close | (~clear & (np.abs(residual) < 1e-13)) | (high - low <= 1e-14 * (1 + np.abs(x)))
+            done |= (count > 20) & (np.abs(residual) < 1e-10)  # noise, which the last terms of a fit will show
             stalled = ~clear | ((count > 5) & (np.abs(residual) > np.abs(last[1]) / 2))
         found[:, open_], slopes[open_] = final, slope
         if done.all():

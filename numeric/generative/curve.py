@@ -81,24 +81,24 @@ class GenerativeCurve:
             tables.append(Interpolant(np.array([t]), np.array([t + 2 * ENDLESS]), terms, np.zeros((6, 1))))
             biases.append(np.zeros(1))
         self.table, self._biases = joined(*tables), np.concatenate(biases)
+        self.rows = [self.table.row(index) for index in range(6)]
 
     def bias(self, t: Array) -> Array:
         return self._biases[self.table.panel(t)]
 
     def trace(self, t: Array) -> Trace:
         noise = self.table.error[LEVEL, self.table.panel(t)]
-        return Trace(self.table.row(LEVEL)(t), self.table.row(OVERLAP)(t), noise)
+        return Trace(self.rows[LEVEL](t), self.rows[OVERLAP](t), noise)
 
     def check(self, t: Array) -> None:
         if (self.table.error[1:, self.table.panel(t)].max(0) + self.bias(t) > ACCURACY).any():
             raise AccuracyError("float64 cannot give nine digits of this model at this snr")
 
-    def points(self, t: Array, snr: Array, checked: bool = True) -> FixedPoint[Array]:
+    def points(self, t: Array, snr: Array) -> FixedPoint[Array]:
         problem, table, rho = self.problem, self.table, self.second_moment
         exact = (t >= self.exact_from) | problem.known
         origin, inside = t == -np.inf, np.clip(t, table.low[0], table.high[-1])
-        if checked:
-            self.check(inside[~origin])
+        self.check(inside[~origin])
         overlap, _, latent_snr, error, information = np.exp(np.minimum(table(inside)[1:], 700))
         frozen = t <= (self.laid[0].table.high[-1] if self.laid and self.laid[0].stretch.frozen else -np.inf)
         latent_snr = np.where(frozen | origin | problem.known, 0, latent_snr) / problem.latent_scale

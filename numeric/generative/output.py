@@ -42,7 +42,7 @@ class OutputChannel:
         self.shape = shape
         lines = shape.lines if closed_form else None
         self._straight = lines is not None
-        self._steps = lines[0] if lines is not None and not lines[1].any() else None
+        self._steps = lines is not None and not lines[1].any()
         self.linear = self._straight and not shape.breakpoints.size
         self.jumps = bool(shape.jumps.any())
 
@@ -60,7 +60,7 @@ class OutputChannel:
         # Below the floors each quantity is a power of r, of v or of q.
         snr, error = np.maximum(r, LEAST_SNR), np.maximum(v, LEAST_ERROR)
         near = np.maximum(q, LEAST_EVEN_OVERLAP * (q > 0)) if shape.even else q
-        step = POINTS_AT_ONCE * (1 if self._steps is None else 16)
+        step = POINTS_AT_ONCE * (16 if self._steps else 1)
         parts = [self._over_v(*(x[i : i + step] for x in (snr, near, error))) for i in range(0, r.size, step)]
         information, mmse, overlap, latent = np.hstack([np.empty((4, 0)), *parts])
         faint, narrow = r / snr, (v / error) ** (0.5 if self.jumps else 1)
@@ -136,9 +136,7 @@ class OutputChannel:
         return Panels.between(np.clip(edges, low, high).reshape(low.size, -1))
 
     def _tolerance(self, gain: Array) -> Array:
-        """The signal is known to rounding only. √r magnifies that, and so does a rare value of a step function."""
-        if self._steps is not None:
-            return np.full(gain.size, TOLERANCE + EPSILON * np.ptp(self._steps) ** 2)
+        """The signal is known to rounding only. √r magnifies that."""
         return TOLERANCE + 4 * EPSILON * gain * (1 + abs(self.shape.mean))
 
     def _of_rows(self, places: Places, fair_share: Callable[[Array], Array]) -> Array:
@@ -148,6 +146,6 @@ class OutputChannel:
         from .steps import step_integrals
         from .straight import StraightRows
 
-        if self._steps is not None:
+        if self._steps:
             return step_integrals(self.shape, places)
         return row_integrals(StraightRows(self.shape, places), self._tolerance(places.gain), fair_share)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -11,13 +12,14 @@ from ..arguments import Array
 from ..errors import AccuracyError
 from ..float64.branches import Branches, Piece
 from ..float64.roots import newton
-from ..float64.scaling import log_of, times
+from ..float64.scaling import times
 from ..float64.solution import ACCURACY
 from .curve import ENDLESS, INTEGRALS, FiniteTracing, GenerativeCurve, Laid
-from .problem import SNR
+from .problem import ERROR, INFORMATION, LEVEL, SNR
 
 INFINITY = math.inf
-LOWEST_TIE = -300.0
+LOWEST_TIE, HIGHEST_TIE = -300.0, 600.0
+NARROW = 0.01
 
 
 class GenerativeBranches(Branches):
@@ -30,7 +32,7 @@ class GenerativeBranches(Branches):
         for laid in curve.laid:
             if laid.stretch.start == "branch point":
                 start = laid.table(laid.table.low[:1])[:, 0]
-                self._branch_point = float(start[SNR]), float(start[0])
+                self._branch_point = float(start[SNR]), float(start[LEVEL])
 
         folds: list[float] = []
         self.pieces = [Piece(-INFINITY, -INFINITY, -INFINITY, self._bottom, True)] if curve.uninformed else []
@@ -90,41 +92,47 @@ class GenerativeBranches(Branches):
         high = min(self._highest(lower), self._highest(upper))
         if low > high:
             return None
-        joined = not any(lower.end < laid.table.low[0] <= upper.start for laid in self.curve.laid[1:])
-        joined &= upper.start < self.curve.exact_from
-        gain = self._by_areas if joined else self._by_potentials
-        if gain(lower, upper, low)[0] > 0 or gain(lower, upper, high)[0] < 0:
+        starts = [*(laid.table.low[0] for laid in self.curve.laid[1:]), self.curve.exact_from]
+        joined = not any(lower.end < start <= upper.start for start in starts)
+        gain = partial(self._by_areas if joined and high - low < NARROW else self._by_potentials, lower, upper)
+        if gain(low)[0] > 0 or gain(high)[0] < 0:
             return None
-        tie = float(
-            newton(
-                lambda level: gain(lower, upper, level)[:2],
-                low,
-                high,
-                max(low + min((high - low) / 3, 0.1), min(0.0, high)),
-            )
-        )
-        noise = gain(lower, upper, tie)[2]
+        guess = low + min((high - low) / 3, 0.1) if upper.folded else (low + high) / 2
+        tie = float(newton(lambda level: gain(level)[:2], low, high, guess))
+        noise = gain(tie)[2]
         self._tie_noise, self.decided = max(self._tie_noise, noise), self.decided and noise < ACCURACY
         return tie
 
     def _highest(self, piece: Piece) -> float:
         if piece.uninformed or piece.start >= self.curve.exact_from:
-            return min(piece.high, 700 - log_of(self.curve.unit))
-        return min(piece.high, self.tracing.level.at(piece.end))
+            return min(piece.high, HIGHEST_TIE)
+        return min(piece.high, self.tracing.level.at(piece.end), HIGHEST_TIE)
 
     def _by_areas(self, lower: Piece, upper: Piece, level: float) -> tuple[float, float, float]:
-        """What the upper piece gains, in units in which its slope is 1 at the tie; that slope; and its noise."""
+        """What the upper piece gains, its slope in the level, and the error that noise gives a tie.
+
+        Near a critical point the potentials differ by less than their rounding, and the rule of equal areas is needed.
+        """
         return *self._shortfall(lower, upper, level), 0.0
 
     def _by_potentials(self, lower: Piece, upper: Piece, level: float) -> tuple[float, float, float]:
-        """The same for pieces that no curve joins. A potential's slope in the level is snr·mmse/(2·k!)."""
-        curve, k = self.curve, self.curve.order
-        t = np.concatenate([self.locate(piece, np.array([level])) for piece in (lower, upper)])
-        snr = times(np.full(2, math.exp(level)), curve.unit)
-        points = curve.points(t, snr, checked=False)
-        powers = np.polyval(np.ones(k), points.overlap / curve.second_moment)
-        slopes = times(snr * points.error * powers, Fraction(curve.second_moment) ** (k - 1) / (2 * math.factorial(k)))
-        slope = float(slopes[0] - slopes[1]) + 1e-300
-        inside = np.maximum(t, curve.table.low[0])
-        error = curve.table.error[-1, curve.table.panel(inside)] * (t > -INFINITY) + INTEGRALS
-        return float(points.potential[0] - points.potential[1]), slope, float(error @ points.potential) / abs(slope)
+        (first, steep, noise), (second, gentle, more) = (self._potential(piece, level) for piece in (lower, upper))
+        slope = steep - gentle + 1e-300
+        return first - second, slope, (noise + more) / abs(slope)
+
+    def _potential(self, piece: Piece, level: float) -> tuple[float, float, float]:
+        """The potential on a piece, its slope in the level, which is snr·mmse/(2·k!), and its error."""
+        curve, problem, k = self.curve, self.curve.problem, self.curve.order
+        if piece.start >= curve.exact_from:
+            return problem.prior.entropy / problem.alpha, 0.0, 0.0
+        error, information, noise = 1.0, 0.0, INTEGRALS
+        if not piece.uninformed:
+            t = float(self.locate(piece, np.array([level]))[0])
+            error = math.exp(curve.rows[ERROR].at(t)) / problem.shape.second_moment
+            information = math.exp(curve.rows[INFORMATION].at(t))
+            noise += float(curve.table.error[INFORMATION, curve.table.panel(t)])
+        # In units in which ρ = 1.
+        snr = times(np.exp(level), curve.unit * Fraction(curve.second_moment) ** k / (2 * math.factorial(k)))
+        powers = (1 - error) ** np.arange(k)
+        potential = information + float(snr * error**2 * (powers[:-1] @ np.arange(1, k)))
+        return potential, float(snr * error * powers.sum()), noise * potential

@@ -10,6 +10,9 @@ from .panels import UNRESOLVED, Panels, integrate
 from .rows import Rows
 from .weak import are_weak, weak_integrals
 
+LEAST_INFORMATION = 1e-7
+"""A posterior gives the information to an absolute 1e-16, so a strong signal must not be too rare."""
+
 
 def row_integrals(rows: Rows, tolerance: Array, fair_share: Callable[[Array], Array]) -> Array:
     """By row: the information, the mmse and the overlap of f, and E E[u|y]².
@@ -46,4 +49,6 @@ def row_integrals(rows: Rows, tolerance: Array, fair_share: Callable[[Array], Ar
     if np.abs(integrals[4] - 1).max() > 1e-5:  # a peak of the density that no node saw
         raise AccuracyError(UNRESOLVED)
     values[:, sharp] = integrals[:4]
+    if np.maximum(values, fair_share(in_units_of_f()))[0, sharp].min() < LEAST_INFORMATION:
+        raise AccuracyError(UNRESOLVED)
     return in_units_of_f()

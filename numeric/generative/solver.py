@@ -13,6 +13,7 @@ from ..errors import AccuracyError, InputError
 from ..float64.iid import polynomial
 from ..float64.scaling import finite
 from .pieces import GenerativeBranches
+from ..priors import Mixture
 from .curve import FiniteTracing, GenerativeCurve
 from .problem import INFORMATION, SNR, Problem
 
@@ -36,13 +37,24 @@ def branches(model: "Model", top: float | None = None) -> GenerativeBranches:
     """All fixed points at each snr up to `top`, or else all with r·Var φ up to the horizon of the thresholds."""
     problem = signal(model)
     if top is None:
-        return _branches(model, THRESHOLD_HORIZON)
+        return _branches(model, _threshold_horizon(problem))
     return _branches(model, _horizon(problem, problem.log_scalar_snr(np.array(top), np.array(problem.second_moment))))
 
 
 @lru_cache(maxsize=64)
 def _branches(model: "Model", horizon: float) -> GenerativeBranches:
     return GenerativeBranches(GenerativeCurve(signal(model), math.log(horizon)))
+
+
+def _threshold_horizon(problem: Problem) -> float:
+    """A latent with atoms has thresholds that grow like exp(1/α), so no horizon holds them all."""
+    prior = problem.prior
+    gaussian = isinstance(prior, Mixture) and len(prior.components) == 1
+    if not problem.channel.linear or gaussian or not problem.alpha:
+        return THRESHOLD_HORIZON
+    # With one measurement for each continuous unknown, the two sides of the latent equation agree ever more closely.
+    balanced = math.isclose(problem.alpha, prior.float_channel.continuous_weight, rel_tol=1e-9)
+    return HORIZONS[-1] if balanced else LINEAR_HORIZONS[-1]
 
 
 def _horizon(problem: Problem, a: Array) -> float:

@@ -59,14 +59,24 @@ def _strong(shape: Shape, gain: float, values: Array, chances: Array, moments: A
     top = logs.max(0)
     logs -= top
     kernels, weights = np.exp(logs), step * np.exp(top) / math.sqrt(2 * math.pi)
-    density = chances @ kernels + 1e-300
-    inverse, outside, chances = 1 / density, 1 - kernels @ weights, chances + 1e-300
+    outside = 1 - kernels @ weights
+    outside[outside < 1e-14] = 0
 
-    information = chances @ ((kernels * logs) @ weights) - (density * np.log(density)) @ weights
-    information -= (chances * np.log(chances)) @ outside
-    latent = (moments**2 / chances) @ outside + ((moments @ kernels) ** 2 * inverse) @ weights
-    mmse = _mmse(values, chances, kernels, inverse, weights)
-    return [information, mmse, chances @ values**2 - mmse, latent]
+    # The likeliest value is kept apart: beside its chance, those of rare ones would be lost to rounding.
+    likeliest = chances.argmax(1)
+    others = np.where(np.arange(values.size) == likeliest[:, None], 0, chances)
+    main, rest = chances.max(1)[:, None] * kernels[likeliest] + 1e-300, others @ kernels
+    surprise = -others * np.log(others + 1e-300)
+    entropy_of_main = -chances.max(1) * np.log1p(-others.sum(1))
+    information = entropy_of_main + surprise @ outside + others @ ((kernels * logs) @ weights)
+    information -= (main * np.log1p(rest / main) + rest * np.log(main + rest)) @ weights
+
+    inverse = 1 / (main + rest)
+    overlap, latent = (
+        (part * part / (chances + 1e-300)) @ outside + ((part @ kernels) ** 2 * inverse) @ weights
+        for part in (chances * values, moments)
+    )
+    return [information, _mmse(values, chances, kernels, inverse, weights), overlap, latent]
 
 
 def _mmse(values: Array, chances: Array, kernels: Array, inverse: Array, weights: Array) -> Array:
@@ -85,6 +95,9 @@ def _overlaps(signal: Array, reach: float) -> tuple[Array, float]:
     needed = reach**2 / 2 + 6 - (every**2 - gaps.min() ** 2) / 8
     step = min(0.4, float((2 * math.pi**2 / (every * needed.clip(1e-9))).min()))
     close = gaps**2 < gaps.min() ** 2 + 4 * reach**2
-    middles, radii = (signal[:-1] + gaps / 2)[close], (np.sqrt(reach**2 + 6 + gaps**2 / 4) - gaps / 2)[close]
+    # While a rare value is hard to detect, the window is the whole line, so that nothing is subtracted.
+    whole = gaps < 0.7 * reach
+    radii = np.where(whole, reach + 1 + gaps / 2, np.sqrt(reach**2 + 6 + gaps**2 / 4) - gaps / 2)
+    middles, radii = (signal[:-1] + gaps / 2)[close], radii[close]
     windows = [np.arange((c - w) // step, (c + w) // step + 2) for c, w in zip(middles, radii, strict=True)]
     return step * np.unique(np.concatenate(windows)), step

@@ -14,7 +14,7 @@ from .arcs import Arc, Fit, Knot, follow
 from .crossing import exits, snr_for
 from .problem import Problem
 
-OPENING = 0.1
+OPENING = 0.03
 """The r or r_s, in natural units, up to which the first arc is tried."""
 FAINTEST_LATENT = math.log(1e-9)
 LAST_LATENT_ERROR = 1e-60
@@ -89,9 +89,9 @@ def _moving(problem: Problem, top: float) -> list[Stretch]:
 def _last_latent_snr(problem: Problem, top: float) -> float:
     """A b past the curve's last return from the horizon."""
     if problem.recoverable:
-        b = np.arange(0, 200, 0.25)
-        for part in np.array_split(b, 25):
+        b = np.arange(-40, 200, 0.25)
+        for part in np.array_split(b, 30):
             if (beyond := problem.latent(np.exp(part))[1] < LAST_LATENT_ERROR).any():
                 return float(part[beyond.argmax()])
-    fisher = problem.channel(np.exp([top]), np.ones(1), np.array([LAST_LATENT_ERROR])).fisher
+    fisher = problem.channel(np.exp([top]), np.ones(1), np.array([LAST_LATENT_ERROR * problem.channel.jumps])).fisher
     return max(math.log(problem.alpha * fisher[0]) + 0.1, FAINTEST_LATENT + 1 if problem.sign_blind else -math.inf)
