@@ -1,13 +1,13 @@
 """After Definition 2: how many transitions three stationary points allow."""
 
-import sympy as sp
-
+from .. import facts
 from ..claims import Claim, Erratum
-from ..language import And, Rational, X, chain, equal
+from ..language import And, D, Rational, X, arbitrary, chain, equal, substitute
 from ..language.laws import Law
 from ..language.quantities import Spiked
+from .potential import error, i_RS, is_fixed, noise, potential, snr, v
 
-v, good, bad = sp.symbols("v E_good E_bad", nonnegative=True)
+good, bad = (arbitrary(name, [snr])(snr) for name in ("E_good", "E_bad"))
 
 any_prior = Spiked()
 two_scales = Spiked("discrete:0=0.98999995,1=0.01,100=5e-8")
@@ -35,11 +35,12 @@ one_transition = Erratum(
     counterexample={X: Law({0: Rational("0.98999995"), 1: Rational("0.01"), 100: Rational("5e-8")})},
     corrected=Claim(
         "matrix/one-transition/corrected",
-        "Along a branch of smaller E the potential rises more slowly with 1/Δ, so two branches cross at most once.",
-        (v**2 - (v - good) ** 2) / 4 < (v**2 - (v - bad) ** 2) / 4,
-        given=[good < bad, bad <= v],
-        note="The two sides are the slopes of matrix/envelope. There is at most one transition if the minima form "
-        "just two branches over all Δ. That is a hypothesis of its own, which the proof of Theorem 1 needs.",
+        "The gap between two branches of fixed points is strictly monotone in 1/Δ, so they cross at most once.",
+        D(i_RS(bad, 1 / snr) - i_RS(good, 1 / snr), snr) > 0,
+        given=[good < bad, bad <= v, *(substitute(is_fixed, {error: E, noise: 1 / snr}) for E in (good, bad))],
+        uses=[potential, facts.free_entropy_slope],
+        note="So there is at most one transition if the minima form just two branches over all Δ. That is a "
+        "hypothesis of its own, and the proof of Theorem 1 needs it.",
     ),
     kind="hypothesis",
 )

@@ -27,11 +27,11 @@ def is_settled(curve: Curve, u: arb, overlap: arb) -> bool:
         curvature = total(4 * weight / (variance * variance) for _, weight, variance in parts)
         if curvature * (curve.law.variance + 1 / u) < u and room > 3 + load:
             return True
-    bound = _slope_bound(parts, u) if load else arb(3)
+    bound = slope_bound(parts, u) if load else arb(3)
     return room * (1 - bound * load) > bound + bound * bound * load
 
 
-def _slope_bound(parts: list[Part], u: arb) -> arb:
+def slope_bound(parts: list[Part], u: arb) -> arb:
     """A bound on u²q′ = E (u·Var(X | x))², and so on u·mmse, at `u` and beyond.
 
     The posterior variance is at most the squared error of any estimate. The estimate x itself gives 3. A sharper one

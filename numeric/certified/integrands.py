@@ -23,7 +23,7 @@ class Integrands(NamedTuple):
 
 
 def _confusion(relatives: Sequence[Local], x: arb) -> tuple[Any, ...]:
-    rest = first = second = logs = 0
+    rest = first = second = logs = arb(0)
     for h0, h1, h2, m0, m1, _ in relatives[1:]:
         log_odds, mean = h0 + x * (h1 + x * h2), m0 + x * m1
         odds = log_odds.exp()
@@ -31,7 +31,7 @@ def _confusion(relatives: Sequence[Local], x: arb) -> tuple[Any, ...]:
         rest, first, second, logs = odds + rest, weighted + first, weighted * mean + second, odds * log_odds + logs
     h0, h1, h2, _, _, _ = relatives[0]
     density, whole = (h0 + x * (h1 + x * h2)).exp(), rest + 1
-    return density * (second - first * first / whole), density * (whole * arb.log1p(rest) - logs)
+    return density * (second - first * first / whole), density * (whole * rest.log1p() - logs)
 
 
 def _confusion_bounds(sizes: Sizes) -> tuple[arb, ...]:

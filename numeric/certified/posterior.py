@@ -85,7 +85,7 @@ def sizes(
     bells: Sequence[Bell], relatives: Sequence[Local], centre: arb, radius: arb, snr: arb, reach: arb
 ) -> Sizes | None:
     """Bounds over all complex |ξ| ≤ radius and |z| ≤ reach, or None if the density might vanish there."""
-    drifts = _drifts(bells, centre, radius, snr, reach) if reach else [(0, 0, b.spread) for b in bells]
+    drifts = _drifts(bells, centre, radius, snr, reach) if reach > 0 else [(0, 0, b.spread) for b in bells]
     quarter_turn = arb.pi() / 2
     found, floor = [], arb(1)
     for (h0, h1, h2, m0, m1, _), (log_drift, mean_drift, spread) in zip(relatives, drifts, strict=True):

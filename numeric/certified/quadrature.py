@@ -82,7 +82,7 @@ def _windows(
         rarity = ((1 + most_snr * variance).sqrt() / weight).log()
         u, factors = arb(4), ()
         for last in (False, False, True):
-            length = 2 * (farthest + widest.sqrt()) + deviation * u if widest else farthest
+            length = 2 * (farthest + widest.sqrt()) + deviation * u if widest > 0 else farthest
             factors = integrands.tail(length, rarity + u * u / 2)
             if not last:
                 excess = max((f * weight * len(parts) / t).upper() for f, t in zip(factors, tolerances, strict=True))

@@ -10,6 +10,8 @@ from .balls import Undecided, magnitude, sign
 
 MAX_STEPS = 2_000
 ROUGH_BITS = 24
+PROBE = arb(2.0**-12)
+"""The first step, before there is a secant."""
 
 Function = Callable[[Any, int], arb]
 """Encloses a value, aiming at a number of bits."""
@@ -33,22 +35,27 @@ def root(function: Function, low: arb, high: arb, rising: bool, bits: int, guess
     tolerance = arb(2) ** (4 - bits)
     x = guess.mid() if guess is not None and low < guess.mid() < high else _inside(low, high)
     last: tuple[arb, arb] | None = None
+    run = rise = arb(0)
     stride, sizes = arb(1), [arb.pos_inf()] * 2
     for _ in range(MAX_STEPS):
         # After steps of sizes a and b the secant is within about a·b of the root, and its next step gains b again.
         earlier, latest = (magnitude(1 / size) for size in sizes[-2:])
         value = signed(function, x, bits, ROUGH_BITS + earlier + 2 * latest)
         if not sign(value):
-            return _surround(lambda x: function(x, bits), x, low, high, rising, tolerance)
+            hidden = 3 * value.rad() * abs(run / rise) if rise != 0 else arb(0)
+            return _surround(
+                lambda x: function(x, bits), x, low, high, rising, max(tolerance, min(hidden.mid(), PROBE))
+            )
         upward = (value < 0) == rising
         low, high = (x, high) if upward else (low, x)
         if high < low * (1 + 4 * tolerance):
             return low.union(high)
 
         room = (high / low).log().mid() if low > 0 and high.is_finite() else arb.pos_inf()
-        size = min(arb(2) ** -12, room / 2)
+        size = min(PROBE, room / 2)
         if last:
-            size = ((x / last[0]).log() * value.mid() / (last[1] - value.mid()) * (1 if upward else -1)).mid()
+            run, rise = (x / last[0]).log().mid(), (value.mid() - last[1]).mid()
+            size = (value.mid() * run / rise * (-1 if upward else 1)).mid()
             if not (size >= 0 and size < min(room, stride, sizes[-2] / 2)):
                 size, stride = min(room / 2, stride), 2 * stride
             size = max(size, tolerance)

@@ -140,7 +140,9 @@ def most_fixed_points(model: Model) -> int:
 
     def compute(bits: int) -> int:
         pieces = pieces_of(curve, bits)
-        ends = {id(end): arb(end.snr) for piece in pieces for end in (piece.start, piece.stop) if end.snr}
+        ends = {
+            id(end): arb(end.snr) for piece in pieces for end in (piece.start, piece.stop) if end.snr not in (None, 0)
+        }
         marks = sorted(ends.values(), key=arb.mid)
         marks = [arb(0), *marks, 2 * marks[-1] if marks else arb(1)]
         if not all(low < high for low, high in pairwise(marks)):

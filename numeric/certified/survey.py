@@ -70,7 +70,9 @@ class Survey:
                 "not certified: that the curve has no fold far out, where alpha is the weight of the prior's Gaussians"
             )
         for _ in range(MAX_CELLS):
-            if self._signed.high == self._position and (self._settled or (label and self._position > label)):
+            if self._signed.high == self._position and (
+                self._settled or (label is not None and self._position > label)
+            ):
                 return
             with precision(128):
                 bits = FIRST_BITS + magnitude(self._position * self.curve.law.variance)
