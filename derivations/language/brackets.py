@@ -6,7 +6,10 @@ from typing import Any, Self
 import sympy as sp
 from sympy.logic.boolalg import Boolean
 
-from .variables import Node, Sample, Signal, Variable, X, n, x
+from .variables import Node, Sample, Signal, Variable, X, x
+
+n = sp.Symbol("n", integer=True, positive=True)
+"""The number of sites."""
 
 
 def sites(names: str) -> Any:

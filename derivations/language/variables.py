@@ -5,9 +5,6 @@ from typing import Any, Self
 import sympy as sp
 from sympy.core.symbol import Str
 
-n = sp.Symbol("n", integer=True, positive=True)
-"""The number of sites."""
-
 
 class Node(sp.Expr):
     """A real quantity that SymPy carries without looking into it."""
@@ -67,11 +64,6 @@ class Signal(Variable):
     @property
     def letter(self) -> str:
         return self.name.partition("/")[0]
-
-    @property
-    def free_symbols(self) -> set[Any]:
-        # The law of a vector may change with its length, so E[X₁²] is no constant to a limit in n.
-        return super().free_symbols | ({n} if self.indices else set())
 
     @property
     def sample(self) -> "Sample":

@@ -208,12 +208,19 @@ thermal_by_covariances = Claim(
     ],
 )
 
+response_is_positive = Claim(
+    "tensor/response-is-positive",
+    "(78) with (81): what stands under the root in (69) is a sum of squares.",
+    chain(response, "=", snr**2 / (8 * n**2) * squared_covariances, ">=", 0),
+    given=[t <= 1],
+)
+
 thermal_fluctuations = Claim(
     "tensor/eq-69",
     "The thermal variance of the overlap, through the response of 𝓛.",
     relation(snr / 4 * thermal(Q), "<=", phi_max**2 / sqrt(2) * sqrt(response)),
     given=[t <= 1, bounded],
-    uses=[derivative_of_68, response_by_sites, thermal_by_covariances],
+    uses=[response_is_positive, thermal_by_covariances],
 )
 
 lemma_6 = Parts(

@@ -49,7 +49,7 @@ moments_converge = Cited(
     "cited/moments-of-the-spike",
     "The moments of the spike converge, by the central limit theorem for W·S/√p.",
     And(equal(Limit(square), rho_x), equal(Limit(three_squares), rho_x**3)),
-    source="Gabrié et al., Entropy and mutual information in models of deep neural networks (2018), supplement, Lemma 3",
+    source="the tensor paper's reference [13], Lemma 3 of its supplementary material",
 )
 
 
@@ -112,6 +112,13 @@ tensor_error = snr / 12 * Abs(three_squares - rho_x**3) + snr * repeats
 slope_error = tensor_error + snr * steepest / 4 * Abs(square - rho_x)
 """Bounds on the o(1) of (53) and of (54). Neither depends on t or ε."""
 
+errors_vanish = Claim(
+    "tensor/lemma-4-remainders",
+    "After (57): the remainders of (53) and (54) vanish, as the moments converge.",
+    And(equal(Limit(tensor_error), 0), equal(Limit(slope_error), 0)),
+    uses=[moments_converge],
+)
+
 
 def _information(second_moment: Any) -> Any:
     limits = strength / 4 * second_moment + snr * (1 - t) / 12 * rho_x**3
@@ -137,7 +144,7 @@ information = Erratum(
         "The information and the free entropy differ by known terms.",
         _information(square),
         given=[*on_the_path, *large_system],
-        uses=[moments_converge],
+        uses=[errors_vanish],
     ),
     given=[*on_the_path, *large_system],
     note="At t = 1, (56) shows that iₙ + fₙ depends on the spike through E X₁² alone. The counterexample has the "
@@ -149,7 +156,7 @@ information_slope = Claim(
     "The same for their derivatives in t.",
     equal(D(i_n(along), t), -D(f_n(along), t) + snr * slope / 4 * rho_x - snr / 12 * rho_x**3 + o(slope_error)),
     given=[*on_the_path, *large_system, slope_is_bounded],
-    uses=[slope_by_moments.corrected, moments_converge],
+    uses=[slope_by_moments.corrected, errors_vanish],
 )
 
 start, unperturbed = interpolating(0, epsilon), interpolating(0, 0)

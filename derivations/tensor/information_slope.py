@@ -10,6 +10,7 @@ from ..language import (
     E,
     Lambda,
     Law,
+    Limit,
     Noise,
     O,
     Rational,
@@ -140,6 +141,13 @@ repeated_sites = Claim(
     "The end of Appendix B: sorted triples are a sixth of all triples, but for those with a repeated site.",
     relation(Abs(sorted_sum(_triple, i1, i2, i3) - site_sum(_triple, i1, i2, i3) / 6) / n**3, "<=", phi_max**6 / n),
     given=[*on_the_path, bounded],
+    steps=[
+        equal(
+            sorted_sum(_triple, i1, i2, i3) - site_sum(_triple, i1, i2, i3) / 6,
+            site_sum(E(gibbs(x[i] ** 2 * X[i] ** 2 * x[j] * X[j])), i, j) / 2
+            + site_sum(E(gibbs(x[i] ** 3 * X[i] ** 3)), i) / 3,
+        )
+    ],
 )
 
 free_entropy_by_overlap = Claim(
@@ -160,6 +168,13 @@ free_entropy_by_overlap = Claim(
 path_error = slope_error + snr * phi_max**6 / (2 * n)
 """A bound on the o(1) of (60). It depends on neither t nor ε."""
 
+error_vanishes = Claim(
+    "tensor/lemma-5-remainder",
+    "The remainder of (60) vanishes, as the moments converge.",
+    equal(Limit(path_error), 0),
+    uses=[moments_converge],
+)
+
 information_rate = Claim(
     "tensor/eq-60",
     "The derivative of the information along the path.",
@@ -168,7 +183,7 @@ information_rate = Claim(
         snr / 12 * (E(gibbs(Q**3)) - rho_x**3) + snr * slope / 4 * (rho_x - E(gibbs(Q))) + o(path_error),
     ),
     given=[*on_the_path, *large_system, slope_is_bounded],
-    uses=[information_slope, free_entropy_by_overlap, moments_converge],
+    uses=[information_slope, free_entropy_by_overlap, error_vanishes],
 )
 
 lemma_5 = Parts(

@@ -143,7 +143,7 @@ observable_concentrates = Claim(
     "The thermal variance of 𝓛 is of order 1/n.",
     relation(over_the_interval(thermal(L)), "<=", snr * phi_max**2 / (4 * n) * (log(b / a) / 2 + 1)),
     given=on_an_interval,
-    uses=[thermal_by_curvature, noise_term_integral, curvature_integral],
+    uses=[noise_term_integral, curvature_integral],
 )
 
 overlap_concentrates = Claim(
@@ -151,7 +151,7 @@ overlap_concentrates = Claim(
     "The overlap is near the self-overlap.",
     relation(snr / 4 * over_the_interval(spread), "<=", phi_max**3 * sqrt(snr * (b - a) / (2 * n))),
     given=on_an_interval,
-    uses=[thermal_overlap_integral, jensen_in_the_bracket, swap, doubling],
+    uses=[thermal_overlap_integral, jensen_in_the_bracket],
     steps=[relation(over_the_interval(spread), "<=", 2 * over_the_interval(thermal(Q)))],
 )
 

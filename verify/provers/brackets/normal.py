@@ -1,13 +1,13 @@
 """The normal form of an expression in expectations and Gibbs brackets."""
 
-from collections.abc import Sequence
-from itertools import combinations
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import sympy as sp
+from sympy.utilities.iterables import multiset_partitions
 
-from ....derivations.language.brackets import Exchangeable, Expectation, n, site_sum, sites
-from ....derivations.language.variables import Signal, Variable
+from ....derivations.language.brackets import Exchangeable, Expectation, n
+from ....derivations.language.variables import Signal
 from .reading import normalised
 
 
@@ -19,23 +19,36 @@ def normal_form(expression: Any, given: Sequence[Any] = ()) -> Any:
     only `Exchangeable` hypotheses are used.
     """
     result = normalised(sp.sympify(expression, strict=True))
-    for hypothesis in given:
-        if isinstance(hypothesis, Exchangeable):
-            means = [mean for mean in result.atoms(Expectation) if _at_numbered_sites(mean, hypothesis.args[0])]
-            result = normalised(result.xreplace({mean: _averaged_over_sites(mean) for mean in means}))
+    for signal in (hypothesis.args[0] for hypothesis in given if isinstance(hypothesis, Exchangeable)):
+        moments = {atom: _at_first_sites(atom, signal) for atom in result.atoms(Expectation, sp.Sum)}
+        result = normalised(result.xreplace({atom: value for atom, value in moments.items() if value is not None}))
     return result
 
 
-def _at_numbered_sites(mean: Expectation, signal: Any) -> bool:
-    entries = mean.atoms(Variable)
-    numbered = all(len(entry.indices) == 1 and entry.indices[0].is_Integer for entry in entries)
-    return numbered and all(isinstance(entry, Signal) and entry.array == signal for entry in entries)
+def _at_first_sites(atom: Any, signal: Signal) -> Any:
+    """A moment of an exchangeable signal at numbered sites, or its sum over all sites, in terms of X₁, X₂, ..."""
+    mean, limits = (atom.function, atom.limits) if isinstance(atom, sp.Sum) else (atom, ())
+    if not isinstance(mean, Expectation) or mean.fixed or any(limit[1:] != (1, n) for limit in limits):
+        return None
+    powers = mean.body.as_powers_dict()
+    if not all(isinstance(entry, Signal) and entry.array == signal and len(entry.indices) == 1 for entry in powers):
+        return None
 
+    def moment(exponents: Iterable[Any]) -> Any:
+        ascending = sorted(exponents, key=sp.default_sort_key)
+        return Expectation(sp.Mul(*(signal[site] ** power for site, power in enumerate(ascending, start=1))))
 
-def _averaged_over_sites(mean: Expectation) -> Any:
-    """E f(X₁, X₂, ...) as the average of E f(Xᵢ, Xⱼ, ...) over distinct sites."""
-    entries = sorted(mean.atoms(Signal), key=str)
-    indices = [sites(f"i{k}").as_dummy() for k in range(len(entries))]
-    moved = mean.xreplace({entry: entry[index] for entry, index in zip(entries, indices, strict=True)})
-    distinct = sp.Mul(*(1 - sp.KroneckerDelta(a, b) for a, b in combinations(indices, 2)))
-    return site_sum(distinct * moved, *indices) / sp.Mul(*(n - k for k in range(len(entries))))
+    indices, exponents = [entry.indices[0] for entry in powers], list(powers.values())
+    if not all(exponent.is_Integer for exponent in map(sp.S, exponents)):
+        return None
+    if not limits:
+        return moment(exponents) if all(index.is_Integer for index in indices) else None
+    if set(indices) != {limit[0] for limit in limits}:
+        return None
+    # A pattern of ties with more blocks than sites has no tuples, so its moment need not exist.
+    return sp.Add(
+        *(
+            sp.Mul(*(n - k for k in range(len(blocks)))) * moment(sum(exponents[k] for k in block) for block in blocks)
+            for blocks in multiset_partitions(len(indices))
+        )
+    )

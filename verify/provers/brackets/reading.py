@@ -141,10 +141,11 @@ def _entry(variable: Variable, summed: Summed) -> Factor:
 
 @lru_cache(maxsize=1_000)
 def _posterior(model: Posterior) -> Posterior:
-    """One object for equal posteriors: no label, no silent channel, and each snr in one form."""
+    """One object for equal posteriors: no silent channel, and each snr in one form, which is also the label."""
     snrs = [sp.factor_terms(tidy(channel.args[0])) for channel in model.channels]
     channels = [Channel(snr, *channel.args[1:]) for snr, channel in zip(snrs, model.channels, strict=True) if snr != 0]
-    return Posterior(sorted(channels, key=lambda channel: (channel.noise.name, channel.order)))
+    channels.sort(key=lambda channel: (channel.noise.name, channel.order))
+    return Posterior(channels, label=[c.args[0] for c in channels if not c.args[0].has(*c.noise.indices)])
 
 
 def _response(channel: Channel) -> tuple[Polynomial, list[Label]]:
