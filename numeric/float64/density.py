@@ -1,5 +1,6 @@
 """A SciPy density cut into panels on which it is a polynomial, with its kinks, jumps and poles found."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,8 @@ from .quadrature import Rule, split
 INNER = Rule(24)
 NEGLIGIBLE = 1e-15
 MAX_PANELS = 5_000
+LEAST_SNR = math.exp(-40)
+"""Below this snr·variance, the channel is taken for the Gaussian one."""
 
 
 class Density:
@@ -28,12 +31,14 @@ class Density:
         x, mass = self.atoms(self.edges, 0.0)
         self.mean = float((mass * x).sum())
         self.deviation = float(np.sqrt((mass * (x - self.mean) ** 2).sum()))
-        cuts = np.setdiff1d(self.edges[[0, -1]], self.support)
-        self.left_out = float((self(cuts) * np.abs(cuts - self.mean) ** 3).sum()) / self.deviation**2
-        """About the part of the variance that lies in the tails beyond the edges."""
         misses = mass.sum() - 1, (self.mean - law.mean()) / self.deviation, self.deviation / law.std() - 1
         if not np.abs(misses).max() < 1e-10:
             raise AccuracyError(f"the density of {law.dist.name} does not integrate to the moments that SciPy gives")
+        cuts = np.setdiff1d(self.edges[[0, -1]], self.support)
+        distance = np.abs(cuts - self.mean)
+        left_out = (self(cuts) * distance * _leverage(distance / self.deviation)).sum()
+        self.uncertainty = float(left_out + 4 * (abs(misses[2]) + EPSILON))
+        """The relative error of a small overlap, from the tails beyond the edges and from SciPy's variance."""
 
     def __call__(self, x: Array) -> Array:
         with np.errstate(all="ignore"):
@@ -60,12 +65,12 @@ class Density:
         return np.where(low < self._median, law.cdf(high) - law.cdf(low), law.sf(low) - law.sf(high))
 
     def _first_edges(self) -> Array:
-        """Steps that double from the median, as far as an end or until the variance beyond is negligible."""
+        """Steps that double from the median, as far as an end or until what lies beyond is negligible."""
         spread = float(self._law.std())
-        steps, edges = spread * 2.0 ** np.arange(-1, 58), [self._median]
+        steps, edges = spread * 2.0 ** np.arange(-1, 115), [self._median]
         for sign, end in zip((-1, 1), self.support, strict=True):
             x = np.add(self._median, sign * steps)
-            dense = self(x) * steps**3 > 10 * NEGLIGIBLE * spread**2
+            dense = self(x) * steps * _leverage(steps / spread) > 10 * NEGLIGIBLE
             with np.errstate(all="ignore"):  # there may be more beyond a gap
                 beyond = (self._law.sf if sign > 0 else self._law.cdf)(x[:16])
             matters = np.union1d(np.flatnonzero(dense), np.flatnonzero(beyond > 1e-10))
@@ -92,7 +97,7 @@ class Density:
         values, width = self(INNER.on(low, high)), high - low
         mass, tail = INNER.integrate(values, width)
         rounding = _rounding(values, high)
-        leverage = 1 + ((np.abs(low - self._median) + width) / self._law.std()) ** 2
+        leverage = _leverage((np.abs(low - self._median) + width) / self._law.std())
         # The distribution function sees a jump or a spike that falls between the nodes.
         complete = np.abs(mass - self._mass(low, high)) <= 1e-12 + rounding
         return (tail <= NEGLIGIBLE / leverage + 1e-13 * mass + rounding) & complete
@@ -107,3 +112,8 @@ class Density:
 def _rounding(values: Array, high: Array) -> Array:
     """The error in a panel's mass that comes from rounding its nodes."""
     return 4 * EPSILON * np.abs(high) * np.ptp(values, axis=1)
+
+
+def _leverage(x: Array) -> Array:
+    """What a mass at x deviations weighs in the overlap: x², in a total that is only 1/x² when it first shows."""
+    return (1 + x**2) * np.minimum(1 + x**2, 1 / LEAST_SNR)

@@ -16,11 +16,11 @@ from ..errors import AccuracyError
 from ..priors import Distribution
 from .channel import ScalarChannel
 from .chebyshev import EPSILON
-from .density import Density
+from .density import LEAST_SNR, Density
 from .quadrature import RULE, gauss_hermite, split
 
-REACH = 12.0
-"""Noise deviations beyond which a signal does not matter."""
+REACH = 16.0
+"""Noise deviations beyond which a signal does not matter, even beside the least snr squared."""
 MAX_HALVINGS = 10
 LOG_NORMAL = -math.log(2 * math.pi) / 2
 NOISES, NOISE_WEIGHTS = gauss_hermite(24)
@@ -38,7 +38,7 @@ class Stretch(NamedTuple):
 
 
 class DistributionChannel(ScalarChannel):
-    bottom, top, tolerance = -40.0, 46.0, 2e-12
+    bottom, top, tolerance = math.log(LEAST_SNR), 46.0, 2e-12
 
     def __init__(self, prior: Distribution) -> None:
         super().__init__(prior)
@@ -47,16 +47,23 @@ class DistributionChannel(ScalarChannel):
         self._integrals = cache(self._integrate)
 
     def quiet(self) -> float:
-        return -12.0
+        self._refuse_heavy_tails("the fixed points")
+        return -22.0  # the level is about eᵗ, so a fold further down is within the stated accuracy of the onset
+
+    def overlap(self, t: Any, r: Any) -> Any:
+        if np.any((r > 0) & (t < self.bottom)):
+            self._refuse_heavy_tails("the overlap at so small an snr")
+        return super().overlap(t, r)
 
     def mmse_ratio(self, r: Array) -> Array:
         return np.log(self._column(r, 0) * (1 + r) / r)
 
     def gain_ratio(self, r: Array) -> Array:
-        least = np.maximum(r, math.exp(self.bottom))
+        least = np.maximum(r, LEAST_SNR)
         more = self._column(least, 1) / least / least
-        rounding = 20 * EPSILON * (np.sqrt(more / least / (1 + more)) + EPSILON / least) + self._density.left_out
-        error = self.tolerance * (more / (1 + more) + np.log1p(least)) + rounding + more * (r < least)
+        rounding = 20 * EPSILON * (np.sqrt(more / least) + EPSILON / least)
+        error = (self.tolerance * more + rounding + more * (r < least)) / (1 + more)
+        error += self.tolerance * np.log1p(least) + self._density.uncertainty
         return np.array([np.log1p(more * (1 + r)) - np.log1p(r), error])
 
     def information_ratio(self, r: Array) -> Array:
@@ -91,6 +98,11 @@ class DistributionChannel(ScalarChannel):
             if odds[:, open_ends].max(initial=0) > 1e-9:
                 raise AccuracyError("the field is too far in the tail of this distribution")
         return moments
+
+    def _refuse_heavy_tails(self, what: str) -> None:
+        """Without a fourth moment, gain/r grows without bound as r → 0. Only a large mean hides that."""
+        if self.squared_mean < self.variance / 4 and self.gain_ratio(np.array([LEAST_SNR]))[0, 0] > 3e-10:
+            raise AccuracyError(f"the tails of this distribution are too heavy for float64 to give {what}")
 
     def _clip(self, t: Any) -> Any:
         if np.any(t > self.top) and abs(self._mmse(self.top - 1e-9)) > 3e-10:

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy import integrate, stats
 
-from rankone.numeric import AccuracyError, InputError, prior
+from rankone.numeric import AccuracyError, InputError, Model, prior
 
 QUANTITIES = "mutual_information", "mmse", "overlap"
 
@@ -109,6 +109,18 @@ def fisher_mmse(law, snr):
 )
 def test_poles_jumps_and_tails(frozen):
     assert prior(frozen).mmse(2.0) == close(fisher_mmse(frozen, 2.0), 1e-9)
+
+
+def test_a_heavy_tail_rules_a_tiny_overlap():
+    # At so small an snr, x is recovered exactly where it stands out of the noise, and not at all elsewhere.
+    law, snr = stats.t(3), 3e-14
+    visible = math.sqrt(-3 * math.log(snr) / snr)
+    beyond = 2 * integrate.quad(lambda u: law.pdf(1 / u) / u**4, 0, 1 / visible)[0]
+    heavy = prior(law)
+    assert heavy.overlap(snr) == close(beyond, 0.1)
+    for impossible in lambda: heavy.overlap(1e-30), Model(heavy).thresholds:
+        with pytest.raises(AccuracyError, match="too heavy"):
+            impossible()
 
 
 def test_a_density_with_a_gap():

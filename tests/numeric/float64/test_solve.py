@@ -111,6 +111,8 @@ def test_on_a_threshold_without_references_it_refuses():
     assert tie == close(8.734660443714068752)
     with pytest.raises(AccuracyError, match="within rounding of a transition"):
         model.solve(tie)
+    with pytest.raises(AccuracyError):  # SciPy's variance is a rounded 1/3
+        Model(stats.uniform(-1, 2)).solve(9.000000001)
 
 
 def test_gaussian_matrix_in_closed_form():
