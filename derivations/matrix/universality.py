@@ -6,10 +6,10 @@ from typing import Any
 import sympy as sp
 
 from ..claims import Cited, Claim, Definition, Parts
-from ..language import And, D, E, Equivalent, Limit, Z, equal, exp, log, sqrt
+from ..language import And, D, E, Equivalent, Z, equal, exp, log, sqrt
 
 w, y, mu = sp.symbols("w y mu", real=True)
-p, rho, n, c, Delta = sp.symbols("p rho n c Delta", positive=True)
+p, rho, n, m, Delta = sp.symbols("p rho n m Delta", positive=True)
 
 
 def score(law: Any) -> Any:
@@ -112,8 +112,9 @@ planted_clique = Parts(
         ),
         Claim(
             "matrix/planted-clique/logarithm",
-            "For a clique of c·log n nodes, |log ρ| is log n to leading order, which gives 4p·log(n)/(1 − p).",
-            equal(Limit(-log(c * log(n) / n) / log(n), n), 1),
+            "For a clique of m² nodes, |log ρ| is within 2m of log n: to leading order, the size is 4p·log(n)/(1 − p).",
+            And(log(n) - 2 * m <= -log(m**2 / n), -log(m**2 / n) <= log(n)),
+            given=[m >= 1],
         ),
     ],
     note="This is the algebra alone. That the thresholds still hold when ρ vanishes with n is the paper's speculation.",

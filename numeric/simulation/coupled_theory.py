@@ -6,7 +6,6 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
-from scipy.interpolate import CubicSpline
 
 from ..arguments import Array, whole_number
 from ..errors import AccuracyError, InputError
@@ -118,6 +117,8 @@ def _wave_travels(model: Model, ring: Ring, snr: float, mmse: Callable[[Array], 
 
 def _tabulated_mmse(prior: Prior, snr: float) -> Callable[[Array], Array]:
     """The scalar mmse up to snr·E X², as a spline of its log: a step then costs a few array operations."""
+    from scipy.interpolate import CubicSpline
+
     variance = float(prior.variance)
     most = max(snr * float(prior.second_moment), 1 / variance)
     while prior.mmse(most) < NEGLIGIBLE * variance:

@@ -38,7 +38,7 @@ class Generative:
 
     def __init__(self, model: Model, weights: Array, sites: Sites, latent: Array, variance: float) -> None:
         self.layer, self.weights, self.sites = Independent(model.prior), weights, sites
-        self.odd = is_odd(model.activation)
+        self.odd = is_odd(model)
         self.root_width = math.sqrt(weights.shape[1])
         self.latent, self.variance = latent, variance
         self.centre = weights @ latent / self.root_width

@@ -153,7 +153,11 @@ def state_count(model: Model, size: int) -> int:
 
 def monomials(signals: Array, indices: NDArray[np.intp]) -> Array:
     """The entries of x^⊗k at these indices, for each row x."""
-    return reduce(np.multiply, (signals[:, row] for row in indices))
+    columns = np.ascontiguousarray(signals.T)
+    products = columns[indices[0]]
+    for row in indices[1:]:
+        products *= columns[row]
+    return products.T
 
 
 def normalised(logs: Array) -> tuple[Array, Array]:

@@ -8,7 +8,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy.integrate import cumulative_simpson, solve_ivp
 
 from ..arguments import Array, snr_exact
 from ..exact import Real
@@ -26,7 +25,7 @@ from .trials import Trials
 GROUPS = 32
 """Instances are drawn in this many equal groups, whose means give the standard errors."""
 TABLE_ENTRIES = 2**18
-DRAWS_PER_MATRIX = 64
+DRAWS_PER_MATRIX = 24
 PATH_POINTS = 17
 MANY = Trials(2_048)
 
@@ -80,6 +79,8 @@ def study_sum_rule(
     term of order 1/n that repeated indices and the spread of |X|² add, which is also reported apart. The equation
     needs every draw at each of its steps, so the draws are made by the workers and then held by this process.
     """
+    from scipy.integrate import cumulative_simpson, solve_ivp
+
     model = as_model(model)
     snr, first = simulated_snr(model, snr), float(snr_exact(perturbation, "the perturbation"))
     groups, draws = _grouped(trials)

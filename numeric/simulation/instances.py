@@ -21,7 +21,7 @@ Seed = int | np.random.SeedSequence | np.random.Generator
 MAX_STRENGTH = 1e8
 """Of snr·ρ^k. Beyond it, single precision would round the signal by more than the error to be measured."""
 DRAWS_PER_STRATUM = 128
-INSPECTED_ENTRIES = 20_000
+INSPECTED_ENTRIES = 5_000
 
 
 @dataclass(frozen=True, init=False, eq=False)

@@ -102,7 +102,7 @@ def predicted_overlaps(model: Model, snr: float, size: int, start: Start, steps:
     share = min(revealed, MOST_LATENT_REVEALED) if start == "informed" else 0
     width = round(size / (model.alpha or 1))
     latent = _revealed_overlap(model.prior.mean, float(model.prior.second_moment), width, share)
-    return model.state_evolution(snr, start=min(first, model.second_moment), steps=steps, latent_start=latent)
+    return model.state_evolution(snr, start=first, steps=steps, latent_start=latent)
 
 
 def require_settings(start: str, steps: int, revealed: float) -> None:

@@ -1,7 +1,7 @@
 """Channel universality: any regular output channel acts like Gaussian noise of its inverse Fisher information."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -13,7 +13,7 @@ from . import arrays
 from .coupled_theory import matrix_model
 from .instances import Instance, Seed
 from .likelihood import typed_likelihood
-from .symmetric import Symmetric
+from .symmetric import Symmetric, entry_count
 
 RTOL = 1e-6
 STEP = 1e-7
@@ -22,6 +22,7 @@ SAMPLING_NODES, MAX_NODES = 2**13, 2**22
 INPUT_LEVELS = 129
 """A draw at y mixes the laws at the two nearest levels, which is exact to first order in their spacing."""
 MASS_SLACK = 1e-3
+ROWS_AT_ONCE = 32
 
 
 class OutputChannel:
@@ -81,16 +82,17 @@ class OutputChannel:
     def instance(self, outputs: Any, prior: Any, signal: Any = None) -> Instance:
         """The Gaussian problem that a symmetric matrix of outputs is equivalent to: its scores, at snr 1/Δ."""
         model, noise = matrix_model(prior), self.effective_noise
-        rows: Iterable[Any]
         if isinstance(outputs, Symmetric) and outputs.order == 2:
-            size, rows = outputs.size, outputs.slabs()
+            rows = [slab[:-1] for slab in outputs.slabs()]
         else:
-            matrix = arrays.symmetric(outputs, 2)
-            size, rows = len(matrix), (row[: last + 1] for last, row in enumerate(matrix))
-        scores = Symmetric.empty(size, 2)
-        for slab, row in zip(scores.slabs(), rows, strict=True):
-            # The diagonal holds a vanishing share of the information, and users fill it as they please.
-            slab[:-1], slab[-1] = math.sqrt(noise) * self._checked_score(row[:-1].astype(float)), 0
+            rows = [row[:index] for index, row in enumerate(arrays.symmetric(outputs, 2))]
+        scores = Symmetric.empty(len(rows), 2)
+        for start in range(0, len(rows), ROWS_AT_ONCE):
+            some = rows[start : start + ROWS_AT_ONCE]
+            found = math.sqrt(noise) * self._checked_score(np.concatenate(some, dtype=float))
+            # The diagonal is left out: it holds a vanishing share of the information, and users fill it as they please.
+            found = np.insert(found, np.cumsum([len(row) for row in some]), 0)
+            scores.entries[entry_count(start, 2) :][: len(found)] = found
         return Instance(scores, model, 1 / noise, signal=signal)
 
     def _checked_score(self, w: Array) -> Array:

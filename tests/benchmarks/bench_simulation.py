@@ -6,6 +6,7 @@ The error of an AMP row is its last mean squared error, which both sides should 
 import json
 import math
 import tracemalloc
+from copy import copy
 from itertools import product
 
 import numpy as np
@@ -13,7 +14,7 @@ from harness import Row, command, timed
 from scipy.integrate import quad
 from scipy.sparse.linalg import eigsh
 
-from rankone.numeric import Model
+from rankone.numeric import Model, prior
 from rankone.numeric.simulation import Instance, Ring, amp, coupled_state_evolution, posterior, sample, spectral
 
 BIAS = 0.7
@@ -96,12 +97,12 @@ def quad_mmse(snr, density):
 
 def coupled_row(density=0.02, snr=900, steps=1_000):
     ring, name = Ring(1_000, 20), f"bernoulli:{density}"
-    seconds, history = timed(lambda: coupled_state_evolution(name, ring, snr, steps=steps))
+    seconds, history = timed(lambda: coupled_state_evolution(copy(prior(name)), ring, snr, steps=steps))
     matrix, free = ring.matrix(), np.setdiff1d(range(ring.blocks), ring.seed)
     snrs = snr * (density - matrix @ history[50])
     baseline, plain = timed(lambda: [quad_mmse(r, density) for r in snr * (density - matrix @ history[50])])
-    prior, some = Model(name).prior, free[::20]
-    exact = np.array([float(prior.mmse(snrs[block], digits=16)) for block in some])
+    some = free[::20]
+    exact = np.array([float(prior(name).mmse(snrs[block], digits=16)) for block in some])
     errors = (np.abs(np.asarray(found)[some] / exact - 1).max() for found in (history[51], plain))
     job = f"coupled state evolution, L = 1,000, w = 20: one step of {steps:,}, set-up included"
     return Row(job, seconds / steps, next(errors), baseline, next(errors), 500)

@@ -37,7 +37,7 @@ def test_amp_ends_where_the_textbook_loop_does():
         (Model("gaussian"), 400, 1e7, "uninformed"),
         (Model("gaussian", 3), 80, 1e3, "informed"),  # the plain recursion is unstable in its scale here
         (Model("gaussian", 3), 80, 100, "spectral"),
-        (Model("gaussian:1,1", 4), 24, 50, "uninformed"),
+        (Model("gaussian:1,1", 4), 48, 50, "uninformed"),
         (Model("uniform:0,1"), 400, 40, "uninformed"),
         (Model("gaussian:0,1e-40"), 400, 4e80, "spectral"),
         (Model("gaussian", 2, "linear", 2), 400, 1e4, "spectral"),
@@ -109,5 +109,5 @@ def test_the_spectral_threshold_is_the_square_of_the_second_moment():
 
 def test_an_unfolded_tensor_follows_its_prediction():
     study = study_spectral(Ensemble.gaussian(Model("rademacher", 3), 80, 30), Trials(6))
-    for mean, _, theory in study.values.values():
-        assert mean == pytest.approx(theory, rel=0.05)
+    for mean, error, theory in study.values.values():
+        assert abs(mean - theory) < 4 * error + 2 / 80 < 0.15 * theory

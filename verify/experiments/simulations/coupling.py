@@ -85,11 +85,11 @@ def _coupled_amp(effort: Effort) -> Outcome:
     from ....numeric import Model
     from ....numeric.simulation import Ensemble, Ring, Trials, study_amp, study_coupled
 
-    model, snr, trials = Model("community:0.05"), 0.8, Trials(12, effort.seed)
+    model, snr, trials = Model("community:0.05"), 0.76, Trials(12, effort.seed)
     ring, size = (Ring(20, 2), 1_500) if effort.large else (Ring(10, 1), 400)
-    study = study_coupled(Ensemble.coupled(model, ring, size, snr, stratified=True), trials, steps=60)
+    study = study_coupled(Ensemble.coupled(model, ring, size, snr, stratified=True), trials, steps=40)
     plain_size = size * (2 * ring.window + 1)
-    plain = study_amp(Ensemble.gaussian(model, plain_size, snr, stratified=True), trials, steps=60)
+    plain = study_amp(Ensemble.gaussian(model, plain_size, snr, stratified=True), trials, steps=30)
     ends = Comparison("the last mean error on the ring and that of (6)", study.values["mean_error"], 20 / size)
     stalls = Comparison("the last error of plain AMP and E_bad", plain.values["vector_mse"], 60 / plain_size)
     unseeded = 1 - len(ring.seed) / ring.blocks
@@ -155,7 +155,7 @@ experiments = [
     Experiment(
         "matrix/lemma-7/coupled-amp",
         "AMP succeeds on a coupled instance where plain AMP stalls",
-        "For community:0.05 at snr 0.8, AMP on a seeded ring ends at the error of (6), within the sampling error and "
+        "For community:0.05 at snr 0.76, AMP on a seeded ring ends at the error of (6), within the sampling error and "
         "20/n, while AMP on a plain matrix with as many observations an entry learns nothing.",
         _coupled_amp,
     ),

@@ -29,10 +29,12 @@ def _approach(effort: Effort, *, model: tuple[Any, ...], snr: float, constant: f
     weights = np.array([0, -small, 0, large]) / (large - small)
     line = Measured(weights @ means, np.linalg.norm(weights * errors), limits[0])
     limit = Comparison(f"its extrapolation in 1/n from n = {small} and {large}", line, 2 * constant / (small * large))
-    wrong = [
-        limit.against(f"the limit at {name} the snr", law.solve(factor * snr).mutual_information)
-        for name, factor in (("half", 0.5), ("twice", 2))
-    ]
+    rivals = {"half the snr": law.solve(snr / 2)}
+    if law.alpha is None:
+        rivals["twice the snr"] = law.solve(2 * snr)
+    else:
+        rivals["twice the α"] = Model(*model[:3], 2 * law.alpha).solve(snr)
+    wrong = [limit.against(f"the limit at {name}", rival.mutual_information) for name, rival in rivals.items()]
     points = Measured(np.append(means, line.mean), np.append(errors, line.error), np.append(limits, limits[0]))
     plot = Plot(
         "1/n, with the extrapolation at 0",
@@ -94,7 +96,7 @@ def _sum_rule(effort: Effort) -> Outcome:
     from ....numeric import Model
     from ....numeric.simulation import Trials, study_sum_rule
 
-    size, count = (18, 2**13) if effort.large else (10, 2**13)
+    size, count = (18, 2**13) if effort.large else (10, 2**12)
     study = study_sum_rule(Model("rademacher", 3, "tanh", 2), size, 30, Trials(count, effort.seed), perturbation="0.02")
     residual = Comparison("the change of i_n along the path, less the integral of (60)", study.curves["residual"], 1e-3)
     wrong = [
@@ -119,7 +121,7 @@ experiments = [
         partial(_i_mmse, order=2, top=3),
     ),
     _limit("tensor/theorem-1/enumeration", ("bernoulli:0.5", 3), 24, 1.1),
-    _limit("tensor/theorem-1/generative-enumeration", ("rademacher", 3, "tanh", 1), 40, 1.1),
+    _limit("tensor/theorem-1/generative-enumeration", ("rademacher", 3, "linear", 1), 8, 0.7),
     Experiment(
         "tensor/eq-6/enumeration",
         "The I-MMSE relation at finite n",

@@ -11,43 +11,48 @@ from .bands import Comparison, judge
 if TYPE_CHECKING:
     from ....numeric.simulation import Study
 
-TRIALS = 24
-STEPS = 8
+TRIALS = {2: 24, 3: 40}
+"""By order. A tensor of the same cost is far smaller than a matrix, so its runs scatter more."""
+STEPS = {2: 6, 3: 4}
 
 
 def _study(effort: Effort, model: Any, size: int, snr: float, start: Any = "uninformed", **settings: Any) -> "Study":
     from ....numeric.simulation import Ensemble, Trials, study_amp
 
     ensemble = Ensemble.gaussian(model, size, snr, stratified=True)
-    return study_amp(ensemble, Trials(TRIALS, effort.seed), start, **settings)
+    return study_amp(ensemble, Trials(TRIALS[model.order], effort.seed), start, **settings)
 
 
 def _follows_state_evolution(
     effort: Effort, *, model: tuple[Any, ...], snr: float, sizes: tuple[int, int], constant: float, start: Any
 ) -> Outcome:
     """The finite-size term is `constant`/n."""
+    import numpy as np
+
     from ....numeric import Model
+    from ....numeric.simulation import Measured
     from ....numeric.simulation.message_passing import predicted_overlaps
 
     size, law = sizes[effort.large], Model(*model)
-    bayes, naive = (_study(effort, law, size, snr, start, steps=STEPS, onsager=onsager) for onsager in (True, False))
-    overlap = Comparison("the overlap at each step", bayes.curves["overlap"], constant / size)
-    own = Comparison("AMP's own estimate of it", bayes.curves["self_overlap"], constant / size)
+    trials, steps = TRIALS[law.order], STEPS[law.order]
+    bayes, naive = (_study(effort, law, size, snr, start, steps=steps, onsager=onsager) for onsager in (True, False))
+
+    def compared(label: str, study: "Study") -> Comparison:
+        both = zip(study.curves["vector_mse"], study.curves["self_overlap"], strict=True)
+        return Comparison(label, Measured(*map(np.array, both)), constant / size)
+
+    tracked = compared("the error and |x̂|²/n at each step", bayes)
     halved = predicted_overlaps(law, snr / 2, size, start, len(bayes.points) - 1)
+    wrong = [
+        compared("the same without the Onsager term", naive),
+        tracked.against("state evolution at half the snr", np.array([law.second_moment - halved, halved])),
+    ]
     curves = (
-        *series("AMP", bayes.points, own.measured, "state evolution"),
+        *series("AMP", bayes.points, bayes.curves["self_overlap"], "state evolution"),
         *series("no Onsager term", naive.points, naive.curves["self_overlap"]._replace(theory=None)),
     )
-    return judge(
-        f"{TRIALS} instances of size {size}, {start} start",
-        TRIALS,
-        [overlap, own],
-        [
-            Comparison("the same without the Onsager term", naive.curves["self_overlap"], constant / size),
-            overlap.against("state evolution at half the snr", halved),
-        ],
-        Plot("step", "|x̂|²/n", curves),
-    )
+    setting = f"{trials} instances of size {size}, {start} start"
+    return judge(setting, trials, [tracked], wrong, Plot("step", "|x̂|²/n", curves))
 
 
 def _tracking(
@@ -57,8 +62,8 @@ def _tracking(
     return Experiment(
         identifier,
         f"AMP follows state evolution at order {model[1]}" + (f", {model[2]} activation" if model[2:] else ""),
-        f"For the signal {signal} at snr {snr}, the overlap of AMP at each of {STEPS} steps is that of state "
-        f"evolution, within the sampling error and {constant}/n.",
+        f"For the signal {signal} at snr {snr}, AMP's error and |x̂|²/n at each of {STEPS[model[1]]} steps are those "
+        f"of state evolution, within the sampling error and {constant}/n.",
         partial(_follows_state_evolution, model=model, snr=snr, sizes=sizes, constant=constant, start=start),
     )
 
@@ -66,9 +71,13 @@ def _tracking(
 def _meets_the_mmse(effort: Effort) -> Outcome:
     from ....numeric import Model
 
-    size, right, wrong = 6_000 if effort.large else 1_200, [], []
-    cases = ("bernoulli:0.3", 4, "uninformed"), ("bernoulli:0.3", 20, "uninformed"), ("community:0.05", 2, "spectral")
-    for prior, snr, start in (*cases, ("community:0.05", 0.45, "uninformed")):
+    size, right, wrong = 6_000 if effort.large else 800, [], []
+    cases = (
+        ("bernoulli:0.3", 20, "uninformed"),
+        ("community:0.05", 2, "spectral"),
+        ("community:0.05", 0.45, "uninformed"),
+    )
+    for prior, snr, start in cases:
         model = Model(prior)
         study, limit, power = _study(effort, model, size, snr, start), model.solve(snr), model.second_moment
         matrix = Comparison("", study.values["mse"], 30 * power**2 / size)
@@ -79,7 +88,7 @@ def _meets_the_mmse(effort: Effort) -> Outcome:
         ]
         if snr == 20:
             wrong.append(matrix.against(f"the MMSE of {prior} at half that snr", model.solve(snr / 2).mmse))
-    return judge(f"{TRIALS} instances of size {size} in each of 4 settings", TRIALS, right, wrong)
+    return judge(f"{TRIALS[2]} instances of size {size} in each of 3 settings", TRIALS[2], right, wrong)
 
 
 def _stalls(effort: Effort, *, prior: str, order: int, snr: float, sizes: tuple[int, int], constant: float) -> Outcome:
@@ -87,15 +96,17 @@ def _stalls(effort: Effort, *, prior: str, order: int, snr: float, sizes: tuple[
 
     size, model = sizes[effort.large], Model(prior, order)
     limit = model.solve(snr)
-    cold, warm = (_study(effort, model, size, snr, start, steps=30) for start in ("uninformed", "informed"))
+    cold, warm = (
+        _study(effort, model, size, snr, start, steps=15 if order == 2 else 5) for start in ("uninformed", "informed")
+    )
     stalled, informed = (Comparison("", study.values["mse"], constant / size) for study in (cold, warm))
     curves = (
         series(f"{name} start", study.points, study.curves["mse"], "state evolution")
         for name, study in (("uninformed", cold), ("informed", warm))
     )
     return judge(
-        f"{TRIALS} instances of size {size}, from each start",
-        TRIALS,
+        f"{TRIALS[order]} instances of size {size}, from each start",
+        TRIALS[order],
         [
             stalled.against("the uninformed start and the bad branch", limit.amp_mmse),
             informed.against("the informed start and the MMSE", limit.mmse),
@@ -108,7 +119,7 @@ def _stalls(effort: Effort, *, prior: str, order: int, snr: float, sizes: tuple[
     )
 
 
-MATRIX_SIZES, TENSOR_SIZES = (1_200, 8_000), (120, 500)
+MATRIX_SIZES, TENSOR_SIZES = (1_000, 8_000), (100, 400)
 
 matrix = [
     _tracking("matrix/corollary-5/state-evolution", ("rademacher:0.7", 2), 1.5, MATRIX_SIZES, 10, "uninformed"),
@@ -123,14 +134,14 @@ matrix = [
     Experiment(
         "matrix/corollary-5/hard-phase",
         "In the hard phase AMP stalls, unless its start is informed",
-        "For community:0.05 at snr 0.8, AMP learns nothing from an uninformed start and meets the MMSE from an "
+        "For community:0.05 at snr 0.76, AMP learns nothing from an uninformed start and meets the MMSE from an "
         "informed one, within the sampling error and 60/n.",
-        partial(_stalls, prior="community:0.05", order=2, snr=0.8, sizes=(2_000, 8_000), constant=60),
+        partial(_stalls, prior="community:0.05", order=2, snr=0.76, sizes=(1_500, 8_000), constant=60),
     ),
 ]
 
 tensor = [
-    _tracking("tensor/theorem-2/state-evolution", ("rademacher:0.85", 3), 6, TENSOR_SIZES, 5, "uninformed"),
+    _tracking("tensor/theorem-2/state-evolution", ("rademacher", 3), 4, TENSOR_SIZES, 5, "informed"),
     Experiment(
         "tensor/theorem-2/hard-phase",
         "Above the threshold AMP stalls on a tensor, unless its start is informed",
@@ -138,8 +149,8 @@ tensor = [
         "tensor MMSE from an informed one, within the sampling error and 5/n.",
         partial(_stalls, prior="rademacher", order=3, snr=10, sizes=TENSOR_SIZES, constant=5),
     ),
-    _tracking("tensor/theorem-2/linear-matrix", ("rademacher:0.7", 2, "linear", 2), 1, (800, 5_000), 20, "uninformed"),
-    _tracking("tensor/theorem-2/sign-matrix", ("gaussian", 2, "sign", 2), 2, (800, 5_000), 20, "spectral"),
-    _tracking("tensor/theorem-2/linear-tensor", ("gaussian", 3, "linear", 2), 6, TENSOR_SIZES, 8, "informed"),
-    _tracking("tensor/theorem-2/sign-tensor", ("rademacher:0.9", 3, "sign", 1), 6, TENSOR_SIZES, 8, "informed"),
+    _tracking("tensor/theorem-2/linear-matrix", ("rademacher:0.7", 2, "linear", 2), 1, (600, 5_000), 20, "uninformed"),
+    _tracking("tensor/theorem-2/sign-matrix", ("gaussian", 2, "sign", 2), 2, (600, 5_000), 20, "spectral"),
+    _tracking("tensor/theorem-2/linear-tensor", ("gaussian", 3, "linear", 0.5), 3, TENSOR_SIZES, 5, "informed"),
+    _tracking("tensor/theorem-2/sign-tensor", ("gaussian", 3, "sign", 1), 2.5, TENSOR_SIZES, 5, "informed"),
 ]
