@@ -48,7 +48,8 @@ class Interpolant:
         flat, values = t.ravel(), np.empty((*rows, t.size))
         for start in range(0, t.size, CHUNK):
             part = flat[start : start + CHUNK]
-            panel = self.panel(part)
+            first, last = self.panel(part.min()), self.panel(part.max())
+            panel = first if first == last and not rows else self.panel(part)  # one panel needs no gathering
             terms = (term.take(panel, -1, mode="clip") for term in self.coefficients[::-1])
             values[..., start : start + CHUNK] = _clenshaw(terms, _local(part, self.low[panel], self.high[panel]))
         return values.reshape(*rows, *t.shape)

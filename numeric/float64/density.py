@@ -114,6 +114,6 @@ def _rounding(values: Array, high: Array) -> Array:
     return 4 * EPSILON * np.abs(high) * np.ptp(values, axis=1)
 
 
-def _leverage(x: Array) -> Array:
+def _leverage(x: Any) -> Array:
     """What a mass at x deviations weighs in the overlap: x², in a total that is only 1/x² when it first shows."""
     return (1 + x**2) * np.minimum(1 + x**2, 1 / LEAST_SNR)
