@@ -13,9 +13,10 @@ from ..exact import Real
 from ..priors import Prior
 from . import arrays
 from .coupled_theory import matrix_model
+from .denoisers import Belief
 from .instances import Seed, draw, simulated_snr
 from .memory import allocate
-from .message_passing import Belief, follow, require_settings
+from .message_passing import follow, require_settings
 from .ring import Ring
 from .symmetric import MAX_SIZE, Single
 

@@ -10,16 +10,30 @@ from ..priors import Prior
 from .signals import is_odd
 from .sites import SitePosterior, Sites
 
+Belief = tuple[Array, Array]
+"""A mean and a variance for each entry."""
+
 MIRROR_NODES = 128
+SETTLED = 1e-6
+ROUNDING = 1e-11
+
+
+def has_settled(before: Array, belief: Belief) -> bool:
+    """Whether the last step was small beside both the estimate and its uncertainty, or lost in rounding."""
+    estimate, variance = belief
+    step, norm, doubt = np.mean((estimate - before) ** 2), np.mean(estimate**2), np.mean(variance)
+    return bool(step <= SETTLED * min(norm, doubt) + ROUNDING * (norm + doubt))
 
 
 class Independent:
     """For a signal with independent entries."""
 
+    at_rest = True
+
     def __init__(self, prior: Prior) -> None:
         self.prior = prior
 
-    def __call__(self, field: Array, snr: float) -> tuple[Array, Array]:
+    def __call__(self, field: Array, snr: float) -> Belief:
         return self.prior.denoise(field, snr)
 
     def turn(self, field: Array, snr: float) -> bool:
@@ -43,14 +57,19 @@ class Generative:
         self.latent, self.variance = latent, variance
         self.centre = weights @ latent / self.root_width
         self.latent_field, self.latent_snr = np.zeros_like(latent), 0.0
+        self.at_rest = False
         self.least_variance = 1e-12 * float(model.prior.second_moment)
 
-    def __call__(self, field: Array, snr: float) -> tuple[Array, Array]:
+    def __call__(self, field: Array, snr: float) -> Belief:
         posterior = self._posterior(field, snr)
-        self.latent_snr = float(posterior.score @ posterior.score) / len(self.latent)
-        self.latent_field = posterior.score @ self.weights / self.root_width + self.latent_snr * self.latent
-        self.latent, variances = self.layer(self.latent_field, self.latent_snr)
-        self.variance = float(variances.mean())
+        stiffness = float(posterior.stiffness.sum()) / len(self.latent)
+        self.latent_field = posterior.score @ self.weights / self.root_width + stiffness * self.latent
+        # The two agree on average. Only the stiffness is safe from overconfidence, but near snr 0 it can be negative.
+        self.latent_snr = stiffness if stiffness > 0 else float(posterior.score @ posterior.score) / len(self.latent)
+        latent, variances = self.layer(self.latent_field, self.latent_snr)
+        certain = posterior.variance.mean() <= SETTLED * np.mean(posterior.mean**2)
+        self.at_rest = bool(certain) or has_settled(self.latent, (latent, variances))
+        self.latent, self.variance = latent, float(variances.mean())
         self.centre = self.weights @ self.latent / self.root_width - self.variance * posterior.score
         return posterior.mean, posterior.variance
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -92,14 +93,14 @@ def study_sum_rule(
 
     def speed(time: float, path: Array) -> float:
         snrs = snr * max(1 - time, 0), side * max(path[0], 0)
-        return max(np.mean([batch.overlap(*snrs) for group in held for batch in group]), 0) ** (order - 1)
+        return max(fmean(batch.overlap(*snrs) for group in held for batch in group), 0) ** (order - 1)
 
     times = np.linspace(0, 1, PATH_POINTS)
     path = solve_ivp(speed, (0, 1), [first], t_eval=times, rtol=1e-4, atol=1e-6 * power ** (order - 1)).y[0]
     speeds = np.array([speed(time, path[[index]]) for index, time in enumerate(times)])
     stops = [(snr * (1 - time), side * value) for time, value in zip(times, path, strict=True)]
     table = [[np.mean([batch.averages(*stop) for batch in group], axis=0) for stop in stops] for group in held]
-    found = Averages(*np.moveaxis(table, -1, 0))
+    found = Averages(*np.moveaxis(np.array(table), -1, 0))
     integrate = partial(cumulative_simpson, x=times, initial=0)
     array_term = integrate(tensor * (found.overlap_power - power**order))
     side_term = integrate(side / 2 * speeds * (power - found.overlap))

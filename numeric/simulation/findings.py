@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..arguments import Array
 from ..display import Shown, array_table, number_text
@@ -52,7 +53,7 @@ class Study(Shown):
     values: dict[str, Measured]
     facts: dict[str, Any] = field(default_factory=dict)
     axis: str = ""
-    points: Array = field(default_factory=lambda: np.empty(0), repr=False)
+    points: NDArray = field(default_factory=lambda: np.empty(0), repr=False)
     curves: dict[str, Measured] = field(default_factory=dict, repr=False)
     """Each has one value at each of the `points` on the `axis`."""
     estimate: Array | None = field(default=None, repr=False)

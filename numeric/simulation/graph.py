@@ -27,6 +27,8 @@ def community_graph(size: int, fraction: Real, probability: Real, contrast: Real
     """Communities of ρn and (1 − ρ)n nodes, both of mean degree pn: `fraction` is ρ, `probability` p, `contrast` μ."""
     rho, (p, mu) = float(_share(fraction, "the fraction")), _link_parameters(probability, contrast)
     size, random = whole_number(size, "the size", 2, MAX_SIZE), np.random.default_rng(seed)
+    if not 0 < round(rho * size) < size:
+        raise InputError(f"at the size {size:,}, one of the communities would be empty")
     excess = mu / math.sqrt(size)
     chances = p + excess * np.array([[rho / (1 - rho), -1], [-1, (1 - rho) / rho]])
     if not 0 <= chances.min() <= chances.max() <= 1:

@@ -20,6 +20,7 @@ Seed = int | np.random.SeedSequence | np.random.Generator
 
 MAX_STRENGTH = 1e8
 """Of snr·ρ^k. Beyond it, single precision would round the signal by more than the error to be measured."""
+MAX_EXPONENT = 120
 DRAWS_PER_STRATUM = 128
 INSPECTED_ENTRIES = 5_000
 
@@ -129,6 +130,8 @@ def simulated_snr(model: Model, snr: Real | None, noise: Real | None = None) -> 
     if noise is not None and not snr_exact(noise, "the noise"):
         raise InputError("the noise must be positive")
     value = float(snr_exact(snr) if noise is None else 1 / snr_exact(noise, "the noise"))
+    if abs(math.log10(moments(model).second)) * model.order > MAX_EXPONENT:
+        raise InputError(f"a simulation needs ρ^k between 1e-{MAX_EXPONENT} and 1e{MAX_EXPONENT}: rescale the prior")
     largest = MAX_STRENGTH ** (1 / model.order) / moments(model).second
     if value ** (1 / model.order) > largest:
         raise InputError(f"a simulation of this model takes an snr of at most {largest**model.order:.3g}")

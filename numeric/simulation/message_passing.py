@@ -11,22 +11,17 @@ import numpy as np
 from ..arguments import Array, whole_number
 from ..errors import InputError
 from ..model import Model
-from .denoisers import Denoiser, Generative, Independent
+from .denoisers import Belief, Denoiser, Generative, Independent, has_settled
 from .instances import Instance, Seed, gain
 from .signals import moments, up_to_sign
 from .sites import Sites
 from .spectrum import spectral, spectral_prediction
 
 Start = Literal["uninformed", "spectral", "informed"]
-Belief = tuple[Array, Array]
-"""A mean and a variance for each entry."""
 
 MAX_STEPS = 100_000
 MOST_LATENT_REVEALED = 0.99
 """With all of S revealed, z would have no variance, and its score no meaning."""
-SETTLED = 1e-6
-"""AMP stops once the squared step is this share of the estimate's own square, or of its variance if that is less."""
-ROUNDING = 1e-11
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +78,7 @@ def amp(
             overlaps.append(np.mean(aligned * signal))
             distances.append(np.mean((aligned - signal) ** 2))
 
-    belief, converged = follow(belief, beliefs, steps, record)
+    belief, converged = follow(belief, beliefs, steps, record, lambda: denoise.at_rest)
     if signal is None:
         return AmpRun(*belief, converged, np.array(norms), None, None, None)
     mse = np.mean(signal**2) ** order - 2 * np.power(overlaps, order) + np.power(norms, order)
@@ -116,15 +111,18 @@ def require_settings(start: str, steps: int, revealed: float) -> None:
 
 
 def follow(
-    belief: Belief, beliefs: Iterator[Belief], steps: int, record: Callable[[Array], None]
+    belief: Belief,
+    beliefs: Iterator[Belief],
+    steps: int,
+    record: Callable[[Array], None],
+    at_rest: Callable[[], bool] = lambda: True,
 ) -> tuple[Belief, bool]:
-    """Record the start and each estimate after it; give the last belief, and whether it had settled."""
+    """Record the start and each estimate after it. Give the last belief, and whether all had settled."""
     record(belief[0])
-    for estimate, variance in islice(beliefs, steps):
-        record(estimate)
-        step, norm, doubt = np.mean((estimate - belief[0]) ** 2), np.mean(estimate**2), np.mean(variance)
-        belief = estimate, variance
-        if step <= SETTLED * min(norm, doubt) + ROUNDING * (norm + doubt):
+    for latest in islice(beliefs, steps):
+        record(latest[0])
+        before, belief = belief[0], latest
+        if has_settled(before, belief) and at_rest():
             return belief, True
     return belief, False
 

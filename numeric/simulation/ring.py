@@ -83,23 +83,21 @@ class Ring:
             depends_on_distance=row == column,
             fills_the_window=all(bool(row[j]) == (min(j, self.blocks - j) <= self.window) for j in blocks),
             smooth=all(abs(column[j] - column[j - 1]) * (self.window + 1) ** 2 <= 1 for j in blocks),
-            nonnegative_transform=all(map(self._transform_is_nonnegative, range(self.length // 2 + 1))),
+            nonnegative_transform=self._transform_is_nonnegative(row),
         )
 
-    def _transform_is_nonnegative(self, frequency: int) -> bool:
-        """The transform is a polynomial at a root of unity: a zero shows in a division, and a sign in a ball."""
-        from flint import arb, ctx, fmpq, fmpq_poly, fmpz_poly
+    def _transform_is_nonnegative(self, row: list[Fraction]) -> bool:
+        """Each value is a polynomial at a root of unity: a sign shows in a ball, and a zero in a division."""
+        from flint import acb, ctx, fmpq, fmpq_poly, fmpz_poly
 
-        weights = [fmpq(*weight.as_integer_ratio()) for weight in self.weights]
-        bits = 64
+        entries, bits = [fmpq(*entry.as_integer_ratio()) for entry in row], 128
         while True:
             with ctx.workprec(bits):
-                waves = (arb.cos_pi_fmpq(fmpq(2 * frequency * d, self.blocks)) for d in range(self.window + 1))
-                value = 2 * sum(weight * wave for weight, wave in zip(weights, waves, strict=True)) - arb(weights[0])
-            if value > 0 or value < 0:
-                return value > 0
-            minimal = fmpz_poly.cyclotomic(self.blocks // math.gcd(frequency, self.blocks))
-            if not fmpq_poly([*weights[:0:-1], *weights]) % fmpq_poly(minimal):
+                values = [value.real for value in acb.dft([acb(entry) for entry in entries])]
+            if any(value < 0 for value in values):
+                return False
+            orders = {self.blocks // math.gcd(k, self.blocks) for k, value in enumerate(values) if not value > 0}
+            if not any(fmpq_poly(entries) % fmpq_poly(fmpz_poly.cyclotomic(order)) for order in orders):
                 return True
             bits *= 2
 

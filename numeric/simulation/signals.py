@@ -2,7 +2,6 @@
 
 from typing import Any, NamedTuple
 
-from ..errors import InputError
 from ..model import Model
 
 
@@ -16,8 +15,6 @@ def moments(model: Model) -> Moments:
     if model.activation is None:
         return Moments(model.prior.mean, float(model.prior.second_moment))
     signal = _generative_signal(model)
-    if not signal.second_moment:
-        raise InputError(f"the activation {model.activation} gives a signal that is always 0")
     return Moments(signal.mean, signal.second_moment)
 
 

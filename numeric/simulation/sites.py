@@ -26,6 +26,8 @@ class SitePosterior(NamedTuple):
     variance: Array
     score: Array
     """The slope of a site's log evidence in the centre of z."""
+    stiffness: Array
+    """Minus the slope of the score."""
     evidence: float
     """The log evidence of all sites, up to a constant."""
 
@@ -75,10 +77,13 @@ class Sites:
         offsets = peak + width * shift
         values = level + slopes * offsets
         mean = (shares * values).sum(axis=0)
+        offset = (shares * offsets).sum(axis=0)
+        narrowing = variance - (shares * ((offsets - offset) ** 2 + width**2 * spread)).sum(axis=0)
         return SitePosterior(
             mean,
             (shares * ((values - mean) ** 2 + (slopes * width) ** 2 * spread)).sum(axis=0),
-            (shares * offsets).sum(axis=0) / variance,
+            offset / variance,
+            narrowing / variance**2,
             float((top + np.log(total)).sum()),
         )
 

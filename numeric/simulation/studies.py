@@ -144,7 +144,7 @@ def _spectral(instance: Instance, _: np.random.Generator) -> tuple[Setting, Any]
     return _setting(instance), spectral(instance)
 
 
-def _scalings(instance: Instance, random: np.random.Generator) -> tuple[Setting, tuple[float, ...]]:
+def _scalings(instance: Instance, random: np.random.Generator) -> tuple[Setting, tuple[Any, ...]]:
     x, size, order = instance.signal, instance.size, instance.model.order
     if x is None:
         raise InputError("the scalings of an instance can be measured only along its signal")

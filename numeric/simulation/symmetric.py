@@ -7,10 +7,11 @@ any order, the entries whose largest index is m form a *slab*, which is an array
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from math import comb, factorial
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
-from scipy.linalg import blas
+from scipy.linalg import get_blas_funcs
 
 from ..arguments import Array, whole_number
 from .memory import allocate
@@ -19,6 +20,13 @@ Single = NDArray[np.float32]
 
 MAX_ORDER = 6
 MAX_SIZE = 46_000  # BLAS counts the n² of a matrix in 32 bits
+
+
+def _blas(name: str, dtype: DTypeLike = np.float32) -> Any:
+    return get_blas_funcs(name, dtype=dtype)
+
+
+_rank_one_update, _packed_product = _blas("spr"), _blas("spmv")
 
 
 def entry_count(size: int, order: int) -> int:
@@ -102,8 +110,7 @@ class BorrowedMatrix:
 
     def contract(self, x: Array) -> Array:
         unit, length = _normalised(x, self.matrix.dtype)
-        product = blas.ssymv if unit.dtype == np.float32 else blas.dsymv
-        return product(1.0, self.matrix.T, unit).astype(float) * length
+        return _blas("symv", unit.dtype)(1.0, self.matrix.T, unit).astype(float) * length
 
     def at(self, *indices: ArrayLike) -> NDArray:
         return self.matrix[*map(np.asarray, indices)]
@@ -129,7 +136,7 @@ def _slabs(entries: Single, size: int, order: int) -> Iterator[Single]:
 
 def _add_power(entries: Single, order: int, gain: float, x: Single) -> None:
     if order == 2:
-        blas.sspr(len(x), gain, x, entries, overwrite_ap=True)
+        _rank_one_update(len(x), gain, x, entries, overwrite_ap=True)
         return
     for last, slab in enumerate(_slabs(entries, len(x), order)):
         _add_power(slab, order - 1, gain * x[last], x[: last + 1])
@@ -140,7 +147,7 @@ def _form(entries: Single, order: int, x: Single) -> tuple[float, NDArray]:
     if order == 0 or not len(x):
         return float(entries.sum()), np.zeros(len(x))
     if order <= 2:
-        gradient = entries if order == 1 else blas.sspmv(len(x), 1.0, entries, x)
+        gradient = entries if order == 1 else _packed_product(len(x), 1.0, entries, x)
         return float(gradient @ x) / order, gradient
     total, gradient = 0.0, np.zeros(len(x))
     for last, slab in enumerate(_slabs(entries, len(x), order)):

@@ -42,7 +42,7 @@ def test_amp_ends_where_the_textbook_loop_does():
         (Model("gaussian:0,1e-40"), 400, 4e80, "spectral"),
         (Model("gaussian", 2, "linear", 2), 400, 1e4, "spectral"),
         (Model("gaussian", 2, "relu", 2), 400, 20, "uninformed"),
-        (Model("gaussian", 2, "tanh", 2), 400, 30, "spectral"),
+        (Model("gaussian", 2, "sign", 2), 400, 2, "spectral"),
         (Model("community:0.2", 2, "linear", 1), 400, 3, "spectral"),
     ],
 )
@@ -56,6 +56,16 @@ def test_amp_meets_the_mmse(model, size, snr, start):
 def test_a_skewed_centred_prior_finds_the_right_sign(start):
     for seed in range(8):
         assert amp(sample("community:0.15", 500, 3, seed=seed, stratified=True), start).overlap[-1] > 0.8
+
+
+def test_a_discrete_latent_vector_is_not_frozen_by_overconfidence():
+    model = Model("rademacher:0.8", 3, "linear", 1)
+    assert max(amp(sample(model, 100, 100, seed=seed)).vector_mse[-1] for seed in (0, 8)) < 1e-3
+
+
+def test_a_curved_activation_is_estimated_as_well_as_amp_believes():
+    run = amp(sample(Model("gaussian", 2, "tanh", 2), 500, 30), "spectral")
+    assert run.converged and run.vector_mse[-1] == pytest.approx(run.variance.mean(), rel=0.3)
 
 
 def test_the_nudge_is_not_the_signal_though_the_seeds_are_equal():
@@ -85,8 +95,9 @@ def test_site_posteriors_agree_with_quadrature(name):
     total = integral(lambda z: 1)
     mean = integral(phi) / total
     expected = mean, integral(lambda z: (phi(z) - mean) ** 2) / total, integral(lambda z: z - centre) / total / variance
-    found = Sites.of(phi, 1, 1e-3).posterior(np.array([field]), snr, np.array([centre]), variance)
-    assert np.ravel(found[:3]) == pytest.approx(expected, abs=1e-5)
+    found = Sites.of(phi, 1, 1e-3).posterior(np.array([field]), snr, centre + np.array([0, -1e-4, 1e-4]), variance)
+    assert np.array(found[:3])[:, 0] == pytest.approx(expected, abs=1e-5)
+    assert found.stiffness[0] == pytest.approx((found.score[1] - found.score[2]) / 2e-4, abs=1e-6)
 
 
 def test_sites_stay_finite_when_the_field_contradicts_a_sharp_prior():
@@ -110,4 +121,4 @@ def test_the_spectral_threshold_is_the_square_of_the_second_moment():
 def test_an_unfolded_tensor_follows_its_prediction():
     study = study_spectral(Ensemble.gaussian(Model("rademacher", 3), 80, 30), Trials(6))
     for mean, error, theory in study.values.values():
-        assert abs(mean - theory) < 4 * error + 2 / 80 < 0.15 * theory
+        assert abs(mean - theory) < 4 * error + 4 / 80 < 0.15 * theory

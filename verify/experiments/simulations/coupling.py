@@ -86,7 +86,7 @@ def _coupled_amp(effort: Effort) -> Outcome:
     from ....numeric.simulation import Ensemble, Ring, Trials, study_amp, study_coupled
 
     model, snr, trials = Model("community:0.05"), 0.76, Trials(12, effort.seed)
-    ring, size = (Ring(20, 2), 1_500) if effort.large else (Ring(10, 1), 400)
+    ring, size = (Ring(16, 2), 700) if effort.large else (Ring(10, 1), 400)
     study = study_coupled(Ensemble.coupled(model, ring, size, snr, stratified=True), trials, steps=40)
     plain_size = size * (2 * ring.window + 1)
     plain = study_amp(Ensemble.gaussian(model, plain_size, snr, stratified=True), trials, steps=30)

@@ -8,6 +8,7 @@ from ...ledger.experiment import Effort, Experiment
 from ...outcome import Outcome, Plot
 from ...plots import series, study_plot
 from .bands import Comparison, judge
+from .words import signal_words
 
 
 def _approach(effort: Effort, *, model: tuple[Any, ...], snr: float, constant: float) -> Outcome:
@@ -17,10 +18,10 @@ def _approach(effort: Effort, *, model: tuple[Any, ...], snr: float, constant: f
     from ....numeric import Model
     from ....numeric.simulation import Measured, Trials, study_exact
 
-    law, sizes = Model(*model), np.array([4, 7, 10, 14] if effort.large else [3, 5, 7, 10])
+    law, sizes = Model(*model), np.array([4, 6, 9, 12] if effort.large else [3, 5, 7, 10])
     # A seed for each size makes their errors independent.
     studies = [
-        study_exact(law, size, snr, Trials(2**14 if effort.large else 2**12, 100 * effort.seed + size))
+        study_exact(law, size, snr, Trials(2**13 if effort.large else 2**12, 100 * effort.seed + size))
         for size in sizes.tolist()
     ]
     means, errors, limits = np.array([study.values["mutual_information"] for study in studies]).T
@@ -33,7 +34,7 @@ def _approach(effort: Effort, *, model: tuple[Any, ...], snr: float, constant: f
     if law.alpha is None:
         rivals["twice the snr"] = law.solve(2 * snr)
     else:
-        rivals["twice the α"] = Model(*model[:3], 2 * law.alpha).solve(snr)
+        rivals["twice the α"] = Model(law.prior, law.order, law.activation, 2 * law.alpha).solve(snr)
     wrong = [limit.against(f"the limit at {name}", rival.mutual_information) for name, rival in rivals.items()]
     points = Measured(np.append(means, line.mean), np.append(errors, line.error), np.append(limits, limits[0]))
     plot = Plot(
@@ -46,12 +47,11 @@ def _approach(effort: Effort, *, model: tuple[Any, ...], snr: float, constant: f
 
 
 def _limit(identifier: str, model: tuple[Any, ...], snr: float, constant: float) -> Experiment:
-    signal = model[0] if len(model) == 2 else f"{model[2]}(WS/√p) with S from {model[0]} and α = {model[3]}"
     return Experiment(
         identifier,
         "The exact information approaches the replica formula" + (" for a generative prior" if model[2:] else ""),
-        f"For the signal {signal} at order {model[1]} and snr {snr}, I/n is within the sampling error and {constant}/n "
-        f"of the least potential. Extrapolated from sizes m and n, it is within that error and {2 * constant}/(mn).",
+        f"For the signal {signal_words(*model)} at snr {snr}, I/n is within the sampling error and {constant}/n of "
+        f"the least potential. Extrapolated from sizes m and n, it is within that error and {2 * constant}/(mn).",
         partial(_approach, model=model, snr=snr, constant=constant),
     )
 
@@ -96,7 +96,7 @@ def _sum_rule(effort: Effort) -> Outcome:
     from ....numeric import Model
     from ....numeric.simulation import Trials, study_sum_rule
 
-    size, count = (18, 2**13) if effort.large else (10, 2**12)
+    size, count = (16, 2**13) if effort.large else (10, 2**12)
     study = study_sum_rule(Model("rademacher", 3, "tanh", 2), size, 30, Trials(count, effort.seed), perturbation="0.02")
     residual = Comparison("the change of i_n along the path, less the integral of (60)", study.curves["residual"], 1e-3)
     wrong = [

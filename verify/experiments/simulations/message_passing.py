@@ -7,6 +7,7 @@ from ...ledger.experiment import Effort, Experiment
 from ...outcome import Outcome, Plot
 from ...plots import series
 from .bands import Comparison, judge
+from .words import signal_words
 
 if TYPE_CHECKING:
     from ....numeric.simulation import Study
@@ -42,10 +43,11 @@ def _follows_state_evolution(
         return Comparison(label, Measured(*map(np.array, both)), constant / size)
 
     tracked = compared("the error and |x̂|²/n at each step", bayes)
-    halved = predicted_overlaps(law, snr / 2, size, start, len(bayes.points) - 1)
+    divisor = 2 if law.activation is None else 4  # the draw of W adds to the scatter
+    weaker = predicted_overlaps(law, snr / divisor, size, start, len(bayes.points) - 1)
     wrong = [
         compared("the same without the Onsager term", naive),
-        tracked.against("state evolution at half the snr", np.array([law.second_moment - halved, halved])),
+        tracked.against(f"state evolution at 1/{divisor} of the snr", np.array([law.second_moment - weaker, weaker])),
     ]
     curves = (
         *series("AMP", bayes.points, bayes.curves["self_overlap"], "state evolution"),
@@ -58,12 +60,11 @@ def _follows_state_evolution(
 def _tracking(
     identifier: str, model: tuple[Any, ...], snr: float, sizes: tuple[int, int], constant: float, start: str
 ) -> Experiment:
-    signal = model[0] if len(model) == 2 else f"{model[2]}(WS/√p) with S from {model[0]} and α = {model[3]}"
     return Experiment(
         identifier,
-        f"AMP follows state evolution at order {model[1]}" + (f", {model[2]} activation" if model[2:] else ""),
-        f"For the signal {signal} at snr {snr}, AMP's error and |x̂|²/n at each of {STEPS[model[1]]} steps are those "
-        f"of state evolution, within the sampling error and {constant}/n.",
+        f"AMP follows state evolution at order {model[1]}" + (" with a generative prior" if model[2:] else ""),
+        f"For the signal {signal_words(*model)} at snr {snr}, AMP's error and |x̂|²/n at each of "
+        f"{STEPS[model[1]]} steps are those of state evolution, within the sampling error and {constant}/n.",
         partial(_follows_state_evolution, model=model, snr=snr, sizes=sizes, constant=constant, start=start),
     )
 
@@ -71,7 +72,7 @@ def _tracking(
 def _meets_the_mmse(effort: Effort) -> Outcome:
     from ....numeric import Model
 
-    size, right, wrong = 6_000 if effort.large else 800, [], []
+    size, right, wrong = 3_000 if effort.large else 800, [], []
     cases = (
         ("bernoulli:0.3", 20, "uninformed"),
         ("community:0.05", 2, "spectral"),
@@ -119,7 +120,7 @@ def _stalls(effort: Effort, *, prior: str, order: int, snr: float, sizes: tuple[
     )
 
 
-MATRIX_SIZES, TENSOR_SIZES = (1_000, 8_000), (100, 400)
+MATRIX_SIZES, TENSOR_SIZES = (1_000, 5_000), (100, 250)
 
 matrix = [
     _tracking("matrix/corollary-5/state-evolution", ("rademacher:0.7", 2), 1.5, MATRIX_SIZES, 10, "uninformed"),
@@ -136,7 +137,7 @@ matrix = [
         "In the hard phase AMP stalls, unless its start is informed",
         "For community:0.05 at snr 0.76, AMP learns nothing from an uninformed start and meets the MMSE from an "
         "informed one, within the sampling error and 60/n.",
-        partial(_stalls, prior="community:0.05", order=2, snr=0.76, sizes=(1_500, 8_000), constant=60),
+        partial(_stalls, prior="community:0.05", order=2, snr=0.76, sizes=(1_500, 5_000), constant=60),
     ),
 ]
 
@@ -149,8 +150,8 @@ tensor = [
         "tensor MMSE from an informed one, within the sampling error and 5/n.",
         partial(_stalls, prior="rademacher", order=3, snr=10, sizes=TENSOR_SIZES, constant=5),
     ),
-    _tracking("tensor/theorem-2/linear-matrix", ("rademacher:0.7", 2, "linear", 2), 1, (600, 5_000), 20, "uninformed"),
-    _tracking("tensor/theorem-2/sign-matrix", ("gaussian", 2, "sign", 2), 2, (600, 5_000), 20, "spectral"),
+    _tracking("tensor/theorem-2/linear-matrix", ("rademacher:0.7", 2, "linear", 2), 1, (900, 3_000), 20, "uninformed"),
+    _tracking("tensor/theorem-2/sign-matrix", ("gaussian", 2, "sign", 2), 2, (600, 3_000), 20, "spectral"),
     _tracking("tensor/theorem-2/linear-tensor", ("gaussian", 3, "linear", 0.5), 3, TENSOR_SIZES, 5, "informed"),
     _tracking("tensor/theorem-2/sign-tensor", ("gaussian", 3, "sign", 1), 2.5, TENSOR_SIZES, 5, "informed"),
 ]

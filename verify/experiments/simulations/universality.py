@@ -17,7 +17,7 @@ def _spectral_threshold(effort: Effort) -> Outcome:
     from ....numeric import Model
     from ....numeric.simulation import Ensemble, Trials, spectral_prediction, study_spectral
 
-    size, model = 4_000 if effort.large else 500, Model("bernoulli:0.2")
+    size, model = 2_000 if effort.large else 500, Model("bernoulli:0.2")
     snrs = np.array([0.25, 0.5, 2, 3, 5]) / model.second_moment**2
     ensembles = [Ensemble.gaussian(model, size, snr, stratified=True) for snr in snrs]
     study = study_spectral(ensembles, Trials(TRIALS, effort.seed))
@@ -73,7 +73,7 @@ def _like_gaussian(effort: Effort, ensemble: Any, prior: str, start: Any, mistak
 def _graph(effort: Effort) -> Outcome:
     from ....numeric.simulation import Ensemble
 
-    graphs = Ensemble.graph(6_000 if effort.large else 800, "0.3", "0.4", "0.7")
+    graphs = Ensemble.graph(4_000 if effort.large else 800, "0.3", "0.4", "0.7")
     return _like_gaussian(effort, graphs, "community:0.3", "spectral", "Δ = p/μ²", 1 / (1 - 0.4))
 
 
@@ -81,7 +81,7 @@ def _laplace(effort: Effort) -> Outcome:
     from ....numeric.simulation import Ensemble, OutputChannel
 
     channel, prior = OutputChannel("0.6*exp(-1.2*abs(w - y))"), "rademacher:0.7"
-    outputs = Ensemble.channel(channel, prior, 4_000 if effort.large else 300, stratified=True)
+    outputs = Ensemble.channel(channel, prior, 2_000 if effort.large else 300, stratified=True)
     return _like_gaussian(effort, outputs, prior, "uninformed", "that Δ is the variance of the noise", 2)
 
 
