@@ -28,7 +28,7 @@ from ..language import (
 )
 
 snr = sp.Symbol("lambda", positive=True)
-p = sp.Symbol("p", integer=True, positive=True)
+p = constant("p", integer=True, positive=True)
 i, j, k, l, i1, i2, i3, j1, j2, j3 = sites("i j k l i1 i2 i3 j1 j2 j3")
 
 S, s = hidden("S", "s")

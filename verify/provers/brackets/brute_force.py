@@ -7,11 +7,12 @@ import numpy as np
 import sympy as sp
 from flint import ctx
 
-from .balls import Balls
+from .balls import GUARD_BITS, Balls
 from .derivatives import carried_out
 from .errors import NotDifferentiable, Unevaluable
 from .evaluation import World
 from .floats import Floats
+from .partials import without_partials
 from .scopes import Case
 
 
@@ -22,7 +23,7 @@ def estimate(expression: Any, case: Case) -> tuple[float, float]:
     Outside every expectation the signal is its law's first outcome, the sample the last, and the noise as in `case`.
     """
     with np.errstate(all="ignore"):
-        fine, coarse = (float(_value(expression, case, Floats(resolution))) for resolution in (1, 0.75))
+        fine, coarse = (float(_value(expression, case, Floats(resolution))) for resolution in (1, 0.6))
     if not math.isfinite(fine - coarse):
         raise Unevaluable("the value is not a finite number")
     kinks = 0.02 if expression.has(sp.Abs) else 0  # two rules can miss a kink alike
@@ -34,7 +35,7 @@ def enclose(expression: Any, case: Case, digits: int = 10) -> Any:
 
     The posterior may depend on one Gaussian at most: any law in the scalar channel, or two outcomes in any other.
     """
-    with ctx.workprec(math.ceil(digits * math.log2(10)) + 24):
+    with ctx.workprec(math.ceil(digits * math.log2(10)) + GUARD_BITS):
         ball = _value(expression, case, Balls())
     if not (ball.is_finite() and ball.imag.contains(0)):
         raise Unevaluable("no finite enclosure was found")
@@ -43,7 +44,7 @@ def enclose(expression: Any, case: Case, digits: int = 10) -> Any:
 
 def _value(expression: Any, case: Case, arithmetic: Any) -> Any:
     try:
-        expression = carried_out(expression, sp.sympify)
+        expression = carried_out(without_partials(expression), sp.sympify)
     except NotDifferentiable as failure:
         raise Unevaluable(str(failure)) from None
     world = World(case, arithmetic)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import sympy as sp
 
 from ....derivations.language.brackets import Bracket, Expectation, LogPartition, Named
+from ....derivations.language.layers import Partial
 from ....derivations.language.variables import Noise, Sample, Side, Signal
 from ....numeric.errors import InputError
 
@@ -40,6 +41,8 @@ def dependence(expression: Any) -> Dependence:
             return Dependence(side=True)
         case Named():
             return dependence(expression.body)
+        case Partial():
+            return dependence(expression.body)._replace(signal=True, noise=True, side=True)
         case LogPartition():
             return Dependence(posteriors=frozenset([expression.model]))
         case Bracket():

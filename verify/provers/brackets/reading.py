@@ -11,6 +11,7 @@ import sympy as sp
 from ....derivations.language.binders import D
 from ....derivations.language.brackets import Bracket, Expectation, LogPartition, Named, rebuilt
 from ....derivations.language.channels import Channel, Posterior
+from ....derivations.language.layers import Partial, SameSite
 from ....derivations.language.variables import Known, Node, Sample, Signal, Variable
 from .dependence import dependence
 from .derivatives import carried_out
@@ -22,6 +23,7 @@ from .terms import (
     NONE,
     ONE,
     OPEN,
+    SAME_SITE,
     SAMPLE,
     SIGNAL,
     Kind,
@@ -106,7 +108,8 @@ def _by_rule(expression: Any, summed: Summed) -> Polynomial:
         case Variable():
             return monomial([(_entry(expression, summed), 1)])
         case sp.KroneckerDelta():
-            return monomial([(constant(DELTA, *_sites(_subscripts(expression), summed)), 1)])
+            delta = SAME_SITE if isinstance(expression, SameSite) else DELTA
+            return monomial([(constant(delta, *_sites(_subscripts(expression), summed)), 1)])
         case Bracket():
             model = _posterior(expression.model)
             return mapped(
@@ -220,7 +223,7 @@ def _opaque(expression: Any, summed: Summed) -> Polynomial:
 
 
 def _with_normal_parts(expression: Any) -> Any:
-    if isinstance(expression, Variable | Expectation | D | sp.Derivative | sp.Subs):
+    if isinstance(expression, Variable | Expectation | Partial | D | sp.Derivative | sp.Subs):
         return expression
     homogeneous = isinstance(expression, sp.Abs | sp.Pow)
     return rebuilt(expression, [normalised(part, homogeneous) for part in expression.args])

@@ -63,6 +63,8 @@ SAMPLE = Label("sample")
 """In the place of a replica: no bracket has been taken yet."""
 SUM = head(Kind.SUM, sp.S.One)
 DELTA = head(Kind.DELTA, sp.S.One, symmetric=True)
+SAME_SITE = head(Kind.DELTA, sp.S.Zero, symmetric=True)
+"""A delta that vouches for its two indices being sites."""
 ALL_SITES = head(Kind.COLOUR, sp.Tuple(1, n))
 
 Term = tuple[tuple[Graph, Power], ...]
@@ -79,7 +81,7 @@ def constant(what: Head, *indices: Label) -> Factor:
 def monomial(factors: Factors, coefficient: Any = 1, within_range: bool = False) -> Polynomial:
     """A product, with its Kronecker deltas summed out. `within_range` vouches for the sites that are not summed."""
     for place, (factor, _) in enumerate(factors):
-        if factor.head is not DELTA:
+        if factor.head.kind is not Kind.DELTA:
             continue
         rest = factors[:place] + factors[place + 1 :]
         kept, dropped = sorted(factor.labels[2:], key=lambda index: index.number)
@@ -87,7 +89,7 @@ def monomial(factors: Factors, coefficient: Any = 1, within_range: bool = False)
             return monomial(rest, coefficient, within_range)
         if dropped.number < 0 and (kept.colour.value - dropped.colour.value).is_nonzero:
             return {}
-        if dropped.number >= 0 and _runs_through(dropped, kept, rest, within_range):
+        if dropped.number >= 0 and _runs_through(dropped, kept, rest, within_range or factor.head is SAME_SITE):
             rest.remove((constant(SUM, dropped), 1))
             return monomial(renamed(rest, {dropped: kept}), coefficient, within_range)
     return {collected(components(factors)): Fraction(coefficient)} if coefficient else {}

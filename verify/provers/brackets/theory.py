@@ -9,6 +9,7 @@ import sympy as sp
 
 from ....derivations.language import ForAll, relation
 from ....derivations.language.brackets import Bounded, Bracket, Exchangeable, Expectation, LogPartition
+from ....derivations.language.layers import Generated, Partial
 from ....derivations.language.variables import Variable
 from ..theory import Case, Theory, Unsupported
 from .cases import cases, is_exchangeable, largest
@@ -17,7 +18,8 @@ from .derivatives import differentiate
 from .errors import NotDifferentiable, TooLarge, Unevaluable
 from .normal import normal_form
 
-NODES = (Expectation, Bracket, LogPartition, Variable, sp.KroneckerDelta)
+NODES = (Expectation, Bracket, LogPartition, Partial, Variable, sp.KroneckerDelta)
+HYPOTHESES = (Bounded, Exchangeable, Generated)
 
 
 @contextmanager
@@ -32,7 +34,7 @@ class Brackets(Theory):
     name = "the bracket calculus"
 
     def owns(self, node: Any) -> bool:
-        return isinstance(node, (*NODES, Bounded, Exchangeable)) or (isinstance(node, sp.Sum) and node.has(*NODES))
+        return isinstance(node, (*NODES, *HYPOTHESES)) or (isinstance(node, sp.Sum) and node.has(*NODES))
 
     def normalise(self, node: Any, hypotheses: Sequence[Any]) -> Any:
         with _without_verdict():
@@ -45,6 +47,8 @@ class Brackets(Theory):
     def conditions(self, node: Any) -> Iterable[Any]:
         from ..domain import conditions
 
+        if isinstance(node, Partial):
+            yield from conditions(node.body)
         for channel in node.model.channels if isinstance(node, Bracket | LogPartition) else ():
             sites = channel.noise.indices
             snr, feature = channel.snr(*sites), channel.feature(*sites)
@@ -56,7 +60,7 @@ class Brackets(Theory):
                 yield condition
 
     def cases(self, nodes: Sequence[Any], hypotheses: Sequence[Any], random: Random) -> Iterable[Case]:
-        return cases(nodes, hypotheses, random)
+        return () if any(isinstance(part, Generated) for part in hypotheses) else cases(nodes, hypotheses, random)
 
     def enclose(self, node: Any, case: Case, digits: int) -> Any:
         from .brute_force import enclose
@@ -71,6 +75,8 @@ class Brackets(Theory):
             return estimate(node, case)
 
     def holds(self, hypothesis: Any, case: Case) -> bool:
+        if isinstance(hypothesis, Generated):
+            raise Unsupported("no finite law has Gaussian weights")
         try:
             if isinstance(hypothesis, Exchangeable):
                 return is_exchangeable(hypothesis.args[0], case)
