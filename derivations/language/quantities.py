@@ -1,8 +1,7 @@
 """Named numbers of a concrete model, for claims that ball arithmetic decides.
 
-sparse = Spiked("bernoulli:0.02")
-chain(0.0008, "<", sparse.noise_threshold("amp"), "<", 0.0012)
-equal(sparse.at(noise=0.0012).minima, 2)
+With `sparse = Spiked("bernoulli:0.02")`, one writes `sparse.noise_threshold("amp") < 0.0012`, or
+`equal(sparse.at(noise=0.0012).minima, 2)`.
 """
 
 from dataclasses import dataclass

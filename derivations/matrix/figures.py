@@ -49,7 +49,7 @@ figure_1 = Parts(
             "matrix/figure-1/panel-4",
             "The good minimum disappears below Δ = 0.0013, and only the bad one is left.",
             And(
-                0.00125 < wigner.noise_threshold("spinodal"),
+                wigner.noise_threshold("spinodal") > 0.00125,
                 wigner.noise_threshold("spinodal") < 0.0013,
                 equal(high.fixed_points, 1),
                 high.error > deteriorated.fixed_point(BAD).error,
@@ -89,7 +89,7 @@ figure_2 = Parts(
             "At ρ = 0.05 state evolution stops at Δ = 1, though estimation is possible up to Δ = 1.66.",
             And(
                 Abs(two_groups.noise_threshold("amp") - 1) < 1e-9,
-                1.66 < two_groups.noise_threshold("information"),
+                two_groups.noise_threshold("information") > 1.66,
                 two_groups.noise_threshold("information") < 1.67,
                 equal(two_groups.at(noise=1.5).amp_overlap, 0),
                 two_groups.at(noise=1.5).overlap > 0,

@@ -5,12 +5,12 @@ from itertools import pairwise
 from flint import arb
 
 from .curve import Curve
-from .law import Part, total
+from .law import Part
 
 
 def has_end(curve: Curve) -> bool:
     """Whether `is_settled` comes true in the end. Both u·mmse and u²q′ tend to the weight of the Gaussians."""
-    continuous = total(weight for _, weight, variance in curve.law.rows if variance != 0)
+    continuous = curve.law.continuous_weight
     return not curve.alpha or curve.alpha != continuous or continuous == 1
 
 
@@ -20,11 +20,11 @@ def is_settled(curve: Curve, u: arb, overlap: arb) -> bool:
     `overlap` encloses q(u), which only grows.
     """
     parts, load, room = curve.law.parts(), curve.load, u * overlap / (curve.order - 1)
-    if total(w * u * v / (1 + u * v) for _, w, v in parts) * load > 1:
+    if sum(w * u * v / (1 + u * v) for _, w, v in parts) * load > 1:
         return True  # u·mmse exceeds α even if the component is told, so the noise is negative
     if 0 < load <= 1 and all(part.variance > 0 for part in parts):
         # The Fisher information of x outweighs E (log p)″²/u, so that u²q′ ≤ u·mmse.
-        curvature = total(4 * weight / (variance * variance) for _, weight, variance in parts)
+        curvature = sum(4 * weight / (variance * variance) for _, weight, variance in parts)
         if curvature * (curve.law.variance + 1 / u) < u and room > 3 + load:
             return True
     bound = slope_bound(parts, u) if load else arb(3)
@@ -44,9 +44,9 @@ def slope_bound(parts: list[Part], u: arb) -> arb:
     best = arb(3)
     for c in [widest, *(arb(c) for c in range(2, 13) if c < widest)] if widest > 0 else []:
         missed = (2 / arb.pi()).sqrt() * (-c * c / 2).exp() * (c**3 + 3 * c) + 3 * (c / arb(2).sqrt()).erfc()
-        between = total(atom.weight for atom in atoms) * missed * (16 if gaps else 1)
+        between = sum(atom.weight for atom in atoms) * missed * (16 if gaps else 1)
         for _, weight, variance in bells:
             captured = len(atoms) * 2 * c**5 / 5 / (2 * arb.pi() * u * variance).sqrt()
             between += weight * ((3 / (1 + u * variance) ** 2).root(4) + captured.root(4)) ** 4
-        best = min(best, ((arb(total(bell.weight for bell in bells)).sqrt() + between.sqrt()) ** 2).upper())
+        best = min(best, ((arb(sum(bell.weight for bell in bells)).sqrt() + between.sqrt()) ** 2).upper())
     return best

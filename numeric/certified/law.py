@@ -1,6 +1,5 @@
 """A mixture as Arb sees it."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -58,7 +57,7 @@ class Law:
 
     @cached_property
     def _centre(self) -> Any:
-        return total(a * w for a, w, _ in self.rows)
+        return sum(a * w for a, w, _ in self.rows)
 
     @cached_property
     def squared_mean(self) -> Any:
@@ -70,11 +69,12 @@ class Law:
 
     @cached_property
     def second_moment(self) -> Any:
-        return self.scale * total(w * (a * a + v) for a, w, v in self.rows)
+        return self.scale * sum(w * (a * a + v) for a, w, v in self.rows)
 
     @cached_property
-    def discrete(self) -> bool:
-        return all(variance == 0 for _, _, variance in self.rows)
+    def continuous_weight(self) -> Any:
+        """That of the components which are not atoms."""
+        return sum(weight for _, weight, variance in self.rows if variance != 0)
 
     @property
     def exact(self) -> bool:
@@ -83,8 +83,3 @@ class Law:
     def least_overlap(self, snr: arb) -> arb:
         """That of the best linear estimate, which the posterior mean cannot fall below."""
         return self.squared_mean + snr * self.variance * self.variance / (1 + snr * self.variance)
-
-
-def total(terms: Iterable[Any]) -> Any:
-    """`sum` for exact numbers, balls or series alike."""
-    return sum(terms)

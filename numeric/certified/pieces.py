@@ -84,7 +84,7 @@ def label_at(curve: Curve, piece: Piece, snr: Any, bits: int, guess: arb | None 
 def point_at(curve: Curve, piece: Piece, snr: Any, bits: int) -> FixedPoint[arb]:
     """With its error to relative accuracy: for atoms that falls as exp(−u), which takes more bits of u."""
     u = label_at(curve, piece, snr, bits)
-    more = exponent_bits(curve.law, u) if curve.law.discrete else 0
+    more = exponent_bits(curve.law, u) if curve.law.continuous_weight == 0 else 0
     with precision(bits + more + 64):
         if more > 8:
             u = label_at(curve, piece, snr, bits + more, u)

@@ -106,20 +106,24 @@ def sizes(
 def _drifts(bells: Sequence[Bell], centre: arb, radius: arb, snr: arb, reach: arb) -> list[tuple[Any, Any, Any]]:
     """How far z can move each relative log-density and posterior mean, and the largest posterior variance."""
     step = snr * reach
-    drifts = []
-    for index, (mean, variance, _, sharpness, _, _) in enumerate(bells):
-        least = 1 + (snr - step) * variance  # of |1 + r v|
-        both = least * (1 + snr * variance)
-        change, far = step / both, abs(centre - mean) + radius  # of b_j, and of |x − a_j|
-        if not index:
-            a, v, lead_least, lead_both, lead_change, lead_far = mean, variance, least, both, change, far
-            log_drift = (change / sharpness + change * far * far) / 2
-            drifts.append((log_drift, variance * change * far, variance / least))
-            continue
-        apart = abs(variance - v)
-        unlike = step * apart * (2 * snr + step + (variance + v) * snr * (snr + step)) / (both * lead_both)
-        jointly = lead_change * abs(mean - a) * (abs(2 * centre - mean - a) + 2 * radius) + unlike * far * far
-        singly = change * far * far + lead_change * lead_far * lead_far
-        log_drift = (jointly.min(singly) + step * apart / (least * lead_least)) / 2
-        drifts.append((log_drift, variance * change * far + drifts[0][1], variance / least))
+
+    def limits(one: Bell) -> tuple[arb, arb, arb, arb]:
+        """The least |1 + r v| and |1 + r v|(1 + r₀ v), the largest change of b_j, and the largest |x − a_j|."""
+        least = 1 + (snr - step) * one.variance
+        both = least * (1 + snr * one.variance)
+        return least, both, step / both, abs(centre - one.mean) + radius
+
+    lead, *others = bells
+    lead_least, lead_both, lead_change, lead_far = limits(lead)
+    lead_exponent, lead_mean = lead_change * lead_far * lead_far, lead.variance * lead_change * lead_far
+    drifts = [((lead_change / lead.sharpness + lead_exponent) / 2, lead_mean, lead.variance / lead_least)]
+    for other in others:
+        least, both, change, far = limits(other)
+        apart, together = abs(other.variance - lead.variance), other.variance + lead.variance
+        # The two exponents drift alike where the variances are alike: `unlike` bounds the change of b_j − b_lead.
+        unlike = step * apart * (2 * snr + step + together * snr * (snr + step)) / (both * lead_both)
+        squares = abs(other.mean - lead.mean) * (abs(2 * centre - other.mean - lead.mean) + 2 * radius)
+        exponent = (lead_change * squares + unlike * far * far).min(change * far * far + lead_exponent)
+        level = step * apart / (least * lead_least)
+        drifts.append(((exponent + level) / 2, other.variance * change * far + lead_mean, other.variance / least))
     return drifts

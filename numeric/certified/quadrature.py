@@ -37,7 +37,7 @@ class _Panel(NamedTuple):
     centre: arb
     half: arb
     members: list[int]
-    """The components that are kept, the leading one first."""
+    """The components that are kept, the densest first."""
     nodes: int
     terms: int
     errors: list[arb]
@@ -130,11 +130,9 @@ class _Planner(NamedTuple):
 
     def _panel(self, centre: arb, half: arb, members: list[int]) -> _Panel | None:
         locals_ = localise([self.bells[j] for j in members], centre)
-        lead = max(range(len(members)), key=lambda index: locals_[index].h0.mid())
-        members = members.copy()
-        for items in (members, locals_):
-            items[0], items[lead] = items[lead], items[0]
-        bells, relatives = [self.bells[j] for j in members], relative(locals_)
+        ranks = sorted(range(len(members)), key=lambda index: locals_[index].h0.mid(), reverse=True)
+        members = [members[index] for index in ranks]
+        bells, relatives = [self.bells[j] for j in members], relative([locals_[index] for index in ranks])
 
         def box(radius: arb, reach: arb) -> Sizes | None:
             return sizes(bells, relatives, centre, radius, self.snr, reach)
@@ -179,7 +177,7 @@ def _sum(integrands: Integrands, bells: Sequence[Bell], panel: _Panel) -> list[A
     with precision(ctx.prec, panel.terms or 2):
         relatives = relative(localise([bells[j] for j in panel.members], panel.centre))
         rows = [integrands.values(relatives, node * panel.half) for node, _ in rule]
-        sums = [
+        sums: list[Any] = [
             sum(value * weight for value, (_, weight) in zip(column, rule, strict=True)) * panel.half
             for column in zip(*rows, strict=True)
         ]

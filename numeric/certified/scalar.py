@@ -10,7 +10,7 @@ from ..priors import Prior
 from ..results import Channel
 from .balls import magnitude, precision, rational, to_digits
 from .integrands import CONFUSION, OVERLAP
-from .law import Law, Part, total
+from .law import Law, Part
 from .origin import TERMS, overlap_polynomial
 from .quadrature import Disc, integrate
 
@@ -23,7 +23,7 @@ def channel(prior: Prior, snr: Fraction, digits: int) -> Channel[arb]:
     return to_digits(lambda bits: values(law, rational(snr), bits), digits)
 
 
-def values(law: Law, snr: arb, bits: int, tiny_mmse: bool = True) -> Channel[arb]:
+def values(law: Law, snr: Any, bits: int, tiny_mmse: bool = True) -> Channel[arb]:
     """To about `bits` bits. Without `tiny_mmse`, an mmse far below 1/snr is only shown to be negligible."""
     if snr == 0 or law.variance == 0:
         return Channel(arb(0), arb(law.variance), arb(law.squared_mean))
@@ -35,14 +35,14 @@ def values(law: Law, snr: arb, bits: int, tiny_mmse: bool = True) -> Channel[arb
     cancelled = magnitude(law.second_moment / overlap) + (magnitude(entropy / information) if len(parts) > 1 else 0)
     with precision(bits + cancelled + exponent_bits(law, arb(snr)) + 20):
         snr, parts = arb(snr), law.parts()
-        mmse = total(weight * variance / (1 + snr * variance) for _, weight, variance in parts)
-        known = total(weight * (snr * variance).log1p() for _, weight, variance in parts) / 2
+        mmse = sum(weight * variance / (1 + snr * variance) for _, weight, variance in parts)
+        known = sum(weight * (snr * variance).log1p() for _, weight, variance in parts) / 2
         if len(parts) > 1:
             floor = mmse + _neighbours(parts, snr) if tiny_mmse else 1 / (snr + 1 / law.variance)
             tolerances = [size.lower() / 2**bits for size in (floor.lower().min(overlap), information)]
             between, equivocation = integrate(CONFUSION, law, snr, tolerances)
             mmse, known = mmse + between, known + _entropy(parts) - equivocation
-        return Channel(known, mmse, law.second_moment - mmse)
+        return Channel(arb(known), arb(mmse), law.second_moment - mmse)
 
 
 def slopes(law: Law, snr: arb, bits: int, disc: Disc | None = None) -> list[Any]:
@@ -71,8 +71,8 @@ def _from_expansion(law: Law, snr: arb, bits: int) -> Channel[arb] | None:
 def _entropy(parts: list[Part]) -> arb:
     """Of the component. A weight next to 1 is the rest's complement, lest its logarithm lose every bit."""
     *rest, _ = sorted((part.weight for part in parts), key=arb.mid)
-    others = total(rest) + arb(0)
-    return -total(weight * weight.log() for weight in rest) - (1 - others) * (-others).log1p()
+    others = sum(rest) + arb(0)
+    return -sum(weight * weight.log() for weight in rest) - (1 - others) * (-others).log1p()
 
 
 def _neighbours(parts: list[Part], snr: arb) -> arb:

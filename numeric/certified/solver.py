@@ -1,7 +1,6 @@
 """Solutions and thresholds, from the pieces of the curve."""
 
 from fractions import Fraction
-from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -13,9 +12,9 @@ from ..phases import Branch, thresholds_of
 from ..results import FixedPoint, Solution, Thresholds
 from .balls import Undecided, less, rational, to_digits
 from .curve import Curve
-from .pieces import End, Piece, label_at, pieces_of, point_at
-from .roots import root, signed
+from .pieces import End, Piece, pieces_of, point_at
 from .scalar import values
+from .ties import tie
 
 MAX_DIGITS = 100
 
@@ -86,52 +85,12 @@ def thresholds(model: Model, digits: int) -> Thresholds[arb]:
         ]
         return thresholds_of(
             branches,
-            lambda i, j: _tie(curve, stable[i], stable[j], bits),
+            lambda i, j: tie(curve, stable[i], stable[j], bits),
             [arb(1 / curve.law.second_moment**2)] if curve.order == 2 else [],
             lambda left, right: less(left, right, "the order of two thresholds"),
         )
 
     return to_digits(compute, digits)
-
-
-def _tie(curve: Curve, worse: Piece, better: Piece, bits: int) -> arb | None:
-    """The snr at which two stable branches have one potential. Their gap rises with the snr, so its ends decide."""
-    if worse.stop.label.is_zero() and better.start.label.is_zero():
-        return arb(curve.onset)
-    missing = "the order of two folds"
-    first = better.start if less(worse.start.snr, better.start.snr, missing) else worse.start
-    last = worse.stop
-    if last.snr is None or (better.stop.snr is not None and less(better.stop.snr, last.snr, missing)):
-        last = better.stop
-    if last.snr is not None and not less(first.snr, last.snr, missing):
-        return None
-    guesses: dict[bool, arb] = {}
-
-    def point(piece: Piece, snr: Any, bits: int, end: End | None) -> FixedPoint[arb]:
-        if piece.stop.label.is_zero():
-            u = arb(0)
-        elif end is not None and (end is piece.start or end is piece.stop):
-            u = end.label
-        else:
-            u = guesses[piece is worse] = label_at(curve, piece, snr, bits, guesses.get(piece is worse))
-        return curve.point(u, values(curve.law, u, bits, tiny_mmse=False), snr, True)
-
-    def gap(snr: Any, bits: int, end: End | None = None) -> arb:
-        low, high = point(worse, snr, bits, end), point(better, snr, bits, end)
-        if not (low.overlap < high.overlap or low.error > high.error):
-            raise Undecided("the order of two branches by their overlaps")
-        return low.potential - high.potential
-
-    def is_negative_at(end: End) -> bool:
-        return less(signed(partial(gap, end=end), end.snr, bits), 0, "the sign of the gap between two potentials")
-
-    if not is_negative_at(first) or (last.snr is not None and is_negative_at(last)):
-        return None
-    low, high = arb(first.snr).upper(), arb.pos_inf() if last.snr is None else arb(last.snr).lower()
-    tie = root(gap, low, high, True, bits)
-    if not low < tie < high:  # or else the sign at an end of the ball would be taken on trust
-        raise Undecided("that a threshold lies apart from a fold")
-    return tie
 
 
 def most_fixed_points(model: Model) -> int:

@@ -71,7 +71,8 @@ def reference_channel_is_in_the_ball(prior: Prior, snr: float, digits: int) -> f
 @law(mixtures, snrs(), choices([10, 1, 3, 30]), choices([1, 2, 10]), tolerance=0, cases=12)
 def more_digits_give_nested_balls(prior: Prior, snr: float, digits: int, more: int) -> float:
     """A certified ball with more digits lies inside one with fewer."""
-    return all_outside(*(_channel(prior, snr, digits=count, certify=True) for count in (digits + more, digits)))
+    narrow, wide = (_channel(prior, snr, digits=count, certify=True) for count in (digits + more, digits))
+    return all_outside(narrow, wide)
 
 
 @law(mild_models, snrs_near, tolerance=ACCURACY, cases=2)

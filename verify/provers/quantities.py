@@ -71,7 +71,7 @@ class Quantities(Theory):
 THEORY = Quantities()
 
 
-def _evidence(node: Quantity, value: Any) -> Step:
+def _evidence(node: Any, value: Any) -> Step:
     from ...numeric.certified import decimal_ball
 
     if isinstance(value, sp.Rational):

@@ -82,6 +82,19 @@ def test_linear_activations_agree_with_the_other_solvers(model, snr):
     assert solvers_agree_with_the_balls(model, snr) < 1e-9
 
 
+def test_two_branches_that_both_last_need_not_tie():
+    model = Model("mixture:-1~0.01=1,1~0.01=1", 2, "linear", "0.3")
+    found = model.thresholds(digits=5, certify=True)
+    assert (len(found.spinodal), len(found.information)) == (1, 1)
+    assert model.solve("1e30", certify=True).phase == "easy"
+
+
+def test_a_narrow_latent_prior_is_recovered_in_the_end():
+    model = Model("mixture:-1~0.001=1,1~0.001=1", 2, "linear", "0.3")
+    _, jump = model.thresholds(digits=5, certify=True).information
+    assert [model.solve(float(jump) * k, certify=True).phase for k in (0.99, 1.01)] == ["easy", "hard"]
+
+
 @pytest.mark.parametrize(("mean", "count"), [("0.9999999999999", 3), ("1.0000000000001", 1)])
 def test_two_folds_are_found_a_hair_from_their_birth(mean, count):
     assert most_fixed_points(Model(f"gaussian:{mean},8", 3)) == count
