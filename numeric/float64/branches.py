@@ -56,6 +56,11 @@ class Branches:
     def has_onset(self) -> bool:
         return self.curve.uninformed and self.curve.order == 2
 
+    @property
+    def tracings(self) -> list[Tracing]:
+        """The connected curves on which a jump can be born."""
+        return [self.tracing]
+
     def thresholds(self) -> Thresholds[float]:
         curve, levels = self.curve, self.threshold_levels
         information, amp, spinodal = (

@@ -9,6 +9,7 @@ import numpy as np
 from ..errors import AccuracyError, InputError
 from ..exact import exact
 from ..results import CriticalPoint
+from .branches import Branches
 from .curve import Curve
 from .scaling import snr_at
 from .tracing import Tracing
@@ -30,16 +31,19 @@ class Flattest(NamedTuple):
     overlap: float
 
 
+NO_JUMP = Flattest(1.0, 0.0, np.nan, np.nan)
+
+
 def critical_point(family: "Family") -> CriticalPoint[float]:
     from scipy.optimize import brentq
 
     @cache
-    def tracing(parameter: float) -> Tracing:
-        return family.at(exact(parameter, "the parameter")).float_branches().tracing
+    def branches(parameter: float) -> Branches:
+        return family.at(exact(parameter, "the parameter")).float_branches()
 
     @cache
     def flattest(parameter: float) -> Flattest:
-        return _flattest(tracing(parameter))
+        return min(map(_flattest, branches(parameter).tracings), default=NO_JUMP)
 
     def differ(left: float, right: float) -> bool:
         return (flattest(left).slope < 0) != (flattest(right).slope < 0)
@@ -54,7 +58,7 @@ def critical_point(family: "Family") -> CriticalPoint[float]:
     sides = [flattest(min(max(root * (1 + step), low), high)) for step in (-ACCURACY, ACCURACY)]
     if any(not side.noise < abs(side.slope) < 1e-5 for side in sides) or sides[0].slope * sides[1].slope > 0:
         raise AccuracyError(f"a jump appears near {root:.6g}, but float64 cannot place it as a critical point")
-    return CriticalPoint(root, snr_at(flattest(root).level, tracing(root).curve.unit), flattest(root).overlap)
+    return CriticalPoint(root, snr_at(flattest(root).level, branches(root).curve.unit), flattest(root).overlap)
 
 
 def _flattest(tracing: Tracing) -> Flattest:
@@ -66,7 +70,11 @@ def _flattest(tracing: Tracing) -> Flattest:
     t = t[turning(t) > turning.error[turning.panel(t)]]
     columns = slope(t), slope.error[slope.panel(t)], tracing.level(t), np.exp(tracing.log_overlap(t))
     candidates = [Flattest(*row) for row in np.transpose(columns).tolist()]
-    return min([*candidates, _at_onset(curve) if curve.uninformed else Flattest(1.0, 0.0, np.nan, np.nan)])
+    if (start := tracing.ends[0]) >= curve.span[1]:  # it branches off another curve, like eᵗ⁻⁴⁰ from its start
+        point = np.array([start + 10])
+        columns = slope(point) * np.exp(30), slope.error[slope.panel(point)] * np.exp(30), tracing.level(point)
+        return min([*candidates, Flattest(*np.ravel(columns).tolist(), float(np.exp(tracing.log_overlap(point))[0]))])
+    return min([*candidates, _at_onset(curve) if curve.uninformed else NO_JUMP])
 
 
 def _at_onset(curve: Curve) -> Flattest:

@@ -14,6 +14,7 @@ from ..float64.branches import Branches, Piece
 from ..float64.roots import newton
 from ..float64.scaling import times
 from ..float64.solution import ACCURACY
+from ..float64.tracing import Tracing
 from .curve import ENDLESS, INTEGRALS, FiniteTracing, GenerativeCurve, Laid
 from .problem import ERROR, INFORMATION, LEVEL, SNR
 
@@ -27,7 +28,7 @@ class GenerativeBranches(Branches):
 
     def __init__(self, curve: GenerativeCurve) -> None:
         self.curve, self.tracing = curve, FiniteTracing(curve, curve.table)  # pyright: ignore[reportIncompatibleVariableOverride]
-        self.stretch_tracings = [FiniteTracing(curve, laid.table) for laid in curve.laid]
+        self._tracings = [FiniteTracing(curve, laid.table) for laid in curve.laid]
         self.decided, self._tie_noise, self._branch_point = True, 0.0, None
         for laid in curve.laid:
             if laid.stretch.start == "branch point":
@@ -36,7 +37,7 @@ class GenerativeBranches(Branches):
 
         folds: list[float] = []
         self.pieces = [Piece(-INFINITY, -INFINITY, -INFINITY, self._bottom, True)] if curve.uninformed else []
-        for laid, tracing in zip(curve.laid, self.stretch_tracings, strict=True):
+        for laid, tracing in zip(curve.laid, self._tracings, strict=True):
             turns, rising, decided = tracing.folds()
             self.decided &= decided
             folds += turns.tolist()
@@ -72,6 +73,12 @@ class GenerativeBranches(Branches):
             stable = rising and start < unstable_from and log_snr.at(inner[1]) >= log_snr.at(inner[0])
             yield Piece(start, end, min(before, after), max(before, after), stable, folded=start in folds)
             rising ^= end in folds
+
+    @property
+    def tracings(self) -> list[Tracing]:
+        """Not those that come back from the horizon: their jumps are born at an infinite snr."""
+        pairs = zip(self.curve.laid, self._tracings, strict=True)
+        return [tracing for laid, tracing in pairs if laid.stretch.start != "horizon"]
 
     def uncertainty(self, level: float) -> float:
         return super().uncertainty(level) + INTEGRALS * self.curve.order + self._tie_noise

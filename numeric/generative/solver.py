@@ -12,9 +12,9 @@ from ..arguments import Array
 from ..errors import AccuracyError, InputError
 from ..float64.iid import polynomial
 from ..float64.scaling import finite
-from .pieces import GenerativeBranches
 from ..priors import Mixture
 from .curve import FiniteTracing, GenerativeCurve
+from .pieces import GenerativeBranches
 from .problem import INFORMATION, SNR, Problem
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from .arcs import Arc, Fit, Knot, follow
+from .arcs import Fit, Knot, follow
 from .crossing import exits, snr_for
 from .problem import Problem
 
