@@ -11,6 +11,7 @@ from flint import acb, arb, ctx
 from .cubature import polynomial_rule
 from .errors import Unevaluable
 
+GUARD_BITS = 24
 MAX_EVALUATIONS = 6_000
 AT_MOST_TWO = ("sin", "cos", "atan", "tanh", "erf")
 MEROMORPHIC = ("exp", "sin", "cos", "sinh", "cosh", "tanh", "erf")
@@ -109,7 +110,7 @@ class Balls:
 
 def _over_the_line(function: Callable[[Any, Balls], Any], growth: Growth) -> Any:
     """E f(g) for a standard Gaussian g."""
-    tolerance = arb(2) ** (16 - ctx.prec)
+    tolerance = arb(2) ** (GUARD_BITS - 2 - ctx.prec)
 
     def density(g: Any) -> Any:
         return (-g * g / 2).exp() / (2 * arb.pi()).sqrt()

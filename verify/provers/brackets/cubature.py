@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from math import comb, factorial, prod
 from typing import Any
 
@@ -41,29 +41,22 @@ def _stirling(order: int) -> Fraction:
     return Fraction(sum(c * prod(range(1, 2 * k, 2)) for k, c in enumerate(coefficients)), factorial(2 * order))
 
 
-def noise_degree(expression: Any) -> float:
+@lru_cache(maxsize=50_000)
+def noise_degree(part: Any) -> float:
     """The degree in the directions of the noise that no posterior sees; infinite if it is not a polynomial in them."""
-    degrees: dict[Any, float] = {}
-
-    def degree(part: Any) -> float:
-        if part not in degrees:
-            degrees[part] = worked_out(part)
-        return degrees[part]
-
-    def worked_out(part: Any) -> float:
-        match part:
-            case Noise() | LogPartition():
-                return 1
-            case Expectation():
-                return 0
-            case Bracket() | Named() | sp.Sum():
-                return degree(part.function if isinstance(part, sp.Sum) else part.body)
-            case sp.Add():
-                return max(map(degree, part.args))
-            case sp.Mul():
-                return sum(map(degree, part.args))
-            case sp.Pow() if part.exp.is_Integer and part.exp > 0:
-                return degree(part.base) * int(part.exp)
-        return float("inf") if any(map(degree, part.args)) else 0
-
-    return degree(expression)
+    match part:
+        case Noise() | LogPartition():
+            return 1
+        case Expectation():
+            return 0
+        case Bracket() | Named():
+            return noise_degree(part.body)
+        case sp.Sum():
+            return noise_degree(part.function)
+        case sp.Add():
+            return max(map(noise_degree, part.args))
+        case sp.Mul():
+            return sum(map(noise_degree, part.args))
+        case sp.Pow() if part.exp.is_Integer and part.exp > 0:
+            return noise_degree(part.base) * int(part.exp)
+    return float("inf") if any(map(noise_degree, part.args)) else 0

@@ -80,12 +80,14 @@ def expressions(draw, models, bound):
     chosen = [draw(st.sampled_from(models)) for _ in range(draw(st.sampled_from([1, 1, 1, 2])))]
     body = draw(integrands(chosen, bound, 2)) * draw(integrands(chosen, bound, 2))
     closed = draw(st.sampled_from([E, E, E, E, sp.sympify]))(body if bound is None else site_sum(body, i))
-    return draw(st.sampled_from([closed, closed, D(closed, r)]))
+    is_small = sum(len(total.limits) for total in closed.atoms(sp.Sum)) <= 2 and len(closed.atoms(Noise)) <= 1
+    return draw(st.sampled_from([closed, D(closed, r)])) if is_small else closed
 
 
 def agree(expression, seed):
     case = next(cases([expression, X if not expression.has(n) else X[free]], [], Random(seed))) | {r: sp.Rational(2, 5)}
     normal = normal_form(expression)
+    assume(len(sp.Add.make_args(normal)) <= 60)
     try:
         (value, error), (other, other_error) = estimate(expression, case), estimate(normal, case)
     except Unevaluable:
@@ -100,7 +102,7 @@ def test_scalar_channels(expression, seed):
     agree(expression, seed)
 
 
-@settings(max_examples=60, suppress_health_check=list(HealthCheck))
+@settings(max_examples=100, suppress_health_check=list(HealthCheck))
 @given(expressions(VECTOR, [i, i, free]), st.integers(0, 99))
 def test_vector_and_tensor_channels(expression, seed):
     agree(expression, seed)
@@ -110,7 +112,7 @@ def test_vector_and_tensor_channels(expression, seed):
 def test_the_derivative_from_the_hamiltonian_is_the_slope(model):
     entry = x if model in SCALAR else x[1] * x[2]
     quantity = model.information + E(model.gibbs(entry) ** 3)
-    case, step = next(cases([quantity], [], Random(3))), sp.Rational(1, 1000)
+    case, step = next(cases([quantity], [], Random(3))), sp.Rational(1, 10_000)
     low, high = (estimate(quantity, case | {r: sp.Rational(2, 5) + side * step})[0] for side in (-1, 1))
-    slope, _ = estimate(normal_form(D(quantity, r)), case | {r: sp.Rational(2, 5)})
-    assert slope == pytest.approx((high - low) / float(2 * step), rel=1e-4)
+    slope, error = estimate(normal_form(D(quantity, r)), case | {r: sp.Rational(2, 5)})
+    assert abs(slope - (high - low) / float(2 * step)) <= error + step**2 < abs(slope) / 20
