@@ -27,3 +27,9 @@ def replacing(path: str | Path) -> Iterator[Path]:
         scratch.replace(target)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def is_json(path: str | Path) -> bool:
+    if (suffix := Path(path).suffix.lower()) not in {".csv", ".json"}:
+        raise InputError(f"the name of the output must end in .csv or .json, not {Path(path).name!r}")
+    return suffix == ".json"

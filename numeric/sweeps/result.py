@@ -12,8 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..display import array_table
-from ..errors import InputError
-from ..files import replacing
+from ..files import is_json, replacing
 from ..results import Thresholds
 
 FORMAT_VERSION = 1
@@ -100,9 +99,3 @@ def _rows(columns: Columns) -> Iterator[tuple[Any, ...]]:
     for start in range(0, max(map(len, columns.values()), default=0), block):
         parts = (column[start : start + block] for column in columns.values())
         yield from zip(*(np.where(part == part, part, np.array(None)).tolist() for part in parts), strict=True)
-
-
-def is_json(path: str | Path) -> bool:
-    if (suffix := Path(path).suffix.lower()) not in {".csv", ".json"}:
-        raise InputError(f"the name of the output must end in .csv or .json, not {Path(path).name!r}")
-    return suffix == ".json"

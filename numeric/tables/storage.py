@@ -5,14 +5,12 @@ import io
 import json
 import re
 from dataclasses import dataclass
-from importlib.resources import as_file, files
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..files import replacing
+from ..files import is_json, replacing
 from ..spreadsheet import Sheet
-from ..sweeps.result import is_json
 from .layout import ESTIMATED, FORMAT_VERSION, LAYOUTS, PROVED, Row, error_of, layout_of
 
 MAX_ROWS = 100_000
@@ -50,8 +48,7 @@ class Table:
 def stored(kind: str) -> Table:
     """The standard table of that kind, as it ships with the package."""
     layout_of(kind)
-    with as_file(files(__package__) / "data" / f"{kind}.csv") as path:
-        return read(path)
+    return read(Path(__file__).with_name("data") / f"{kind}.csv")
 
 
 def read(path: str | Path) -> Table:

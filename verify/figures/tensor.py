@@ -72,7 +72,8 @@ def _with_limit(ax: "Axes", curves: Sweep, limit: Sweep, title: str) -> None:
 FIGURES = (
     PaperFigure(
         "tensor/figure-1",
-        "The MMSE at order 3 with the linear activation. It is 1 below the white line and jumps across it.",
+        "The MMSE at order 3 with the linear activation. It is 1 below the white line and jumps across it. With the "
+        "Rademacher latent and α up to about 0.7, a second jump, to near-exact recovery, lies above the snr shown.",
         (10.5, 4.2),
         linear_maps,
     ),
@@ -91,8 +92,8 @@ FIGURES = (
     ),
     PaperFigure(
         "tensor/figure-4",
-        "The MMSE at order 2 for ρ = 0.05. It leaves its maximum continuously with a generative prior, and by a jump "
-        "with the i.i.d. one.",
+        "The MMSE at order 2 for ρ = 0.05. It leaves its maximum by a jump with the i.i.d. prior, and continuously "
+        "with the generative one up to α = 1. At α = 2 that has a jump too, which the paper does not mention.",
         (10.5, 4.2),
         matrix_curves,
     ),

@@ -1,6 +1,7 @@
 """Sweeps as curves and phase diagrams, with jumps drawn as jumps."""
 
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -114,21 +115,28 @@ def draw_map(ax: "Axes", sweep: Sweep, outer: str, quantity: str) -> None:
 def draw_thresholds(
     ax: "Axes", lines: Sequence[Line], outer: str, axis: str, kinds: Sequence[str] = KINDS, **over: Any
 ) -> None:
-    """The n-th threshold of a kind is joined to its neighbour's only where both have equally many."""
+    """The n-th threshold of a kind is joined to the next model's, unless one is born or ends between them."""
     lines = sorted(lines, key=lambda line: line.place[outer])
     x = np.array([line.place[outer] for line in lines])
     drawn: list[float] = []
     for kind in kinds:
         found = [_on(axis, getattr(line.thresholds, kind, [])) for line in lines]
-        counts = np.array([len(values) for values in found])
-        for rank in range(counts.max()):
+        for rank in range(max(map(len, found))):
             y = np.array([values[rank] if rank < len(values) else np.nan for values in found])
             style = _THRESHOLD_STYLES[kind] | over | ({"label": None} if rank else {})
-            _broken(ax, x, y, counts, connect=False, **style)
+            stretch = np.cumsum([0, *(not _continues(*pair, rank) for pair in pairwise(found))])
+            _broken(ax, x, y, stretch, connect=False, **style)
         drawn += [value for values in found for value in values]
     _frame(ax, outer, x, axis)
     if drawn and max(drawn) > 100 * min(drawn):
         ax.set_yscale("log")
+
+
+def _continues(these: list[float], those: list[float], rank: int) -> bool:
+    if len(these) == len(those) or rank >= min(len(these), len(those)):
+        return True
+    few, many = sorted((these, those), key=len)
+    return bool(np.abs(np.log(many) - np.log(few[rank])).argmin() == rank)
 
 
 def legend(ax: "Axes", **options: Any) -> None:

@@ -46,9 +46,8 @@ def sweep(
       rankone sweep --prior community --parameter 0.01:0.5:50 --plot thresholds.png
     """
     from ....numeric import sweeps
-    from ....numeric.files import replacing
+    from ....numeric.files import is_json, replacing
     from ....numeric.grids import grid
-    from ....numeric.sweeps.result import is_json
     from ...plots.canvas import picture
     from ...plots.sweeps import check_drawable, plot_sweep
 

@@ -44,9 +44,8 @@ def table(
       rankone table check
     """
     from ....numeric import tables
-    from ....numeric.files import replacing
+    from ....numeric.files import is_json, replacing
     from ....numeric.grids import grid
-    from ....numeric.sweeps.result import is_json
     from ....numeric.tables.storage import MAX_ROWS
 
     asked = any(value is not None for value in (prior, order, activation, alpha, snr, digits))
