@@ -63,14 +63,20 @@ class Cases:
         is_close = difference != 0 and abs(difference) * 10**6 < abs(values["left side"])
         return found | ({"difference": number_text(difference)} if is_close else {})
 
-    def survey(self, wanted: int, guesses: Sequence[Case] = (), wild: bool = False, digits: int = 30) -> Survey:
-        """Evaluate the statement in up to `wanted` cases that meet the hypotheses."""
+    def survey(
+        self, wanted: int, guesses: Sequence[Case] = (), wild: bool = False, digits: int = 30, spare: Sequence[Case] = ()
+    ) -> Survey:
+        """Evaluate the statement in up to `wanted` cases that meet the hypotheses.
+
+        `guesses` come before any that are drawn, and `spare` ones after. `wild` draws look for a counterexample.
+        """
         known = {node.origin for fact in self.problem.facts for node in fact.entry.statement.atoms(Unknown)}
         if any(known & {function, function.general} and not function.arbitrary for function in self._functions):
             return Survey()  # a function drawn at random would not obey the facts
         samples, failures, suspect = 0, 0, None
         guesses = [*guesses, *self.problem.hints]
-        for case in islice(self._drawn(guesses, wild), len(guesses) + _DRAWS + wanted):
+        drawn = islice(self._drawn(guesses, wild), len(guesses) + _DRAWS + wanted)
+        for case in chain(drawn, islice(self._drawn(spare, wild), len(spare))) if wanted else ():
             try:
                 if not self._may_apply(case):
                     continue

@@ -1,9 +1,11 @@
 """What is known at one place in a proof, and the search for a proof from it."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any
+from functools import wraps
+from typing import Any, TypeVar
 
 import sympy as sp
 from sympy.logic.boolalg import BooleanAtom
@@ -13,20 +15,22 @@ from ...derivations.language.binders import Ranged, fresh
 from .averages import Average, is_nonnegative
 from .domain import conditions
 from .encoding import Encoder
-from .expressions import free, gap, implies, is_flat, is_random, leaves, variables
-from .facts import Clause, clauses
-from .matching import bindings, triggers
+from .expressions import free, gap, implies, is_flat, is_random, leaves, size, variables
+from .facts import Clause, clauses, instances
+from .matching import triggers
+from .normal import Bound
 from .polynomials import vanishes
 from .preparation import Preparation
+from .reasons import ALGEBRA, ARITHMETIC, HYPOTHESES, Proof, Reason
 from .registry import LEMMAS, TACTICS
-from .solver import QUICK, THOROUGH, Query
+from .solver import QUICK, THOROUGH, Answer, Point, Solver
 from .theory import Unsupported, owner
 
-Proof = frozenset[str]
-"""The names of the facts and the rules that a proof draws on."""
+F = TypeVar("F", bound=Callable[..., Any])
 
-MAX_DEPTH = 9
-ALGEBRA, ARITHMETIC, HYPOTHESES, _GOAL = "exact algebra", "real arithmetic (z3)", "the hypotheses", "the goal"
+HORIZONS = (1, 2, 3, 5, 9)
+"""How many tactics may be nested, in one round after another: a short proof is found before a long detour."""
+_GOAL = Reason("the goal")
 
 
 class Exhausted(Exception):
@@ -44,10 +48,20 @@ class Search:
     deadline: float
     """On the clock of this process's CPU time."""
     effort: int = THOROUGH
+    """How hard z3 tries on a goal that no tactic has reduced."""
+    solver: Solver = field(init=False)
+    room: int | None = None
+    """How many more tactics may be nested; None between searches."""
+    depth: int = 0
+    cuts: int = 0
+    """How often a search has stopped for want of room."""
     contradiction: Proof | None = None
     """Facts that were found to contradict each other, or the hypotheses."""
-    guesses: list[dict[Any, Any]] = field(default_factory=list)
+    guesses: list[Point] = field(default_factory=list)
     """Points at which z3 thought the goal false."""
+
+    def __post_init__(self) -> None:
+        self.solver = Solver(self.encoder)
 
     def spend(self) -> None:
         self.queries -= 1
@@ -55,7 +69,19 @@ class Search:
             raise Exhausted
 
 
-@dataclass(frozen=True)
+def _remembered(method: F) -> F:
+    """Each round of the search passes through the same contexts, and finds their work done."""
+
+    @wraps(method)
+    def remembering(self: "Context", *arguments: Any) -> Any:
+        if (key := (method, arguments)) not in self._memory:
+            self._memory[key] = method(self, *arguments)
+        return self._memory[key]
+
+    return remembering  # pyright: ignore[reportReturnType]
+
+
+@dataclass(frozen=True, eq=False)
 class Context:
     search: Search
     premises: tuple[Any, ...] = ()
@@ -64,9 +90,14 @@ class Context:
     """The clauses of the premises."""
     facts: tuple[Clause, ...] = ()
     renamed: Mapping[Any, Any] = field(default_factory=dict)
-    depth: int = 0
-    _proofs: dict[Any, Proof | None] = field(default_factory=dict, init=False)
-    _instances: dict[Any, Any] = field(default_factory=dict, init=False)
+    """For each bound variable that has been entered, the symbol that stands for it."""
+    _memory: dict[Any, Any] = field(default_factory=dict, init=False)
+    _proofs: dict[Any, Proof] = field(default_factory=dict, init=False)
+    _failures: dict[Any, float] = field(default_factory=dict, init=False)
+
+    @property
+    def depth(self) -> int:
+        return self.search.depth
 
     def normal(self, term: Any) -> Any:
         return self.search.encoder.normal(term)
@@ -74,24 +105,26 @@ class Context:
     def vanishes(self, term: Any) -> bool:
         return vanishes(term, self.search.encoder.normal)
 
+    @_remembered
     def assuming(self, *statements: Any) -> "Context":
         prepare = self.search.prepare
         premises = [part for statement in statements for part in sp.And.make_args(prepare(statement))]
         cut = [c for statement in statements for c in clauses(Clause(HYPOTHESES, (), (), statement), prepare)]
-        return replace(self, premises=(*self.premises, *premises), assumed=(*self.assumed, *cut))
+        return replace(self, premises=(*self.premises, *premises), assumed=(*self.assumed, *cut)) if premises else self
 
     def knowing(self, statement: Any, label: str) -> "Context":
         """With a statement that has been proved here, and so holds wherever the premises do."""
         cut = clauses(Clause(label, tuple(variables(statement)), self.premises, statement), self.search.prepare)
         return replace(self, facts=(*self.facts, *cut))
 
+    @_remembered
     def entering(self, variable: Any, low: Any, high: Any, goal: Any) -> tuple["Context", Any]:
         """A context with any one point of the range, and the symbol for that point."""
-        known = (*self.assumed, *self.facts)
-        taken = variable in free(goal) or any(variable in free(clause.closed) for clause in known)
-        point = fresh(variable) if taken or variable in free(sp.Tuple(low, high)) else variable
-        if point != variable == n and any(map(owner, triggers(goal))):
+        around = (goal, sp.Tuple(low, high), *self.premises, *(clause.closed for clause in self.facts))
+        is_taken = isinstance(variable, Bound) or any(variable in free(part) for part in around)
+        if is_taken and variable == n and any(map(owner, triggers(goal))):
             raise Unsupported("the size of the signal cannot be renamed")
+        point = fresh(variable) if is_taken else variable
         return replace(self, renamed={**self.renamed, variable: point}).assuming(between(low, point, high)), point
 
     def inside(self, average: Average, goal: Any) -> tuple["Context", Any]:
@@ -104,15 +137,28 @@ class Context:
         """Without the premises about something that is now to vary: what holds of one outcome need not of all."""
         premises = tuple(premise for premise in self.premises if owner(premise) or not varies(premise))
         assumed = tuple(clause for clause in self.assumed if owner(clause.body) or not varies(clause.closed))
-        return replace(self, premises=premises, assumed=assumed)
+        return self._with(premises, assumed, self.facts)
+
+    @_remembered
+    def _with(self, premises: tuple[Any, ...], assumed: tuple[Clause, ...], facts: tuple[Clause, ...]) -> "Context":
+        is_same = (premises, assumed, facts) == (self.premises, self.assumed, self.facts)
+        return self if is_same else replace(self, premises=premises, assumed=assumed, facts=facts)
 
     def follows(self, goal: Any) -> bool:
         """Whether a side condition follows at once, without lemmas or tactics."""
-        return self._evident(goal) or self._solve(goal, (), QUICK) is not None
+        return self._evident(goal) or self._solve(goal, (), QUICK).possible is False
+
+    def sign(self, term: Any) -> int:
+        """1 if the term is known to be nonnegative, else −1 if nonpositive, else 0."""
+        if is_nonnegative(term) or is_nonnegative(-term):
+            return 1 if is_nonnegative(term) else -1
+        return next((sign for sign in (1, -1) if self.follows(relation(sign * term, ">=", 0))), 0)
 
     def establish(self, statement: Any) -> Proof | None:
         """A proof of a statement as written, and of its being defined."""
-        return self.prove_all(map(self.search.prepare, (*conditions(statement), statement)))
+        if self.prove_all(map(self.search.prepare, conditions(statement))) is None:
+            return None
+        return self.prove(self.search.prepare(statement))
 
     def prove_all(self, goals: Iterable[Any]) -> Proof | None:
         proof: Proof = frozenset()
@@ -124,33 +170,69 @@ class Context:
 
     def prove(self, goal: Any) -> Proof | None:
         """A proof of a prepared statement, at the points where it is defined."""
-        if goal not in self._proofs:
-            self._proofs[goal] = None  # so that a search that comes back to its goal stops
-            self._proofs[goal] = self._searched(goal)
-        return self._proofs[goal]
-
-    def _searched(self, goal: Any) -> Proof | None:
-        if self._evident(goal):
-            return frozenset([ALGEBRA])
-        if self.depth > MAX_DEPTH or goal == sp.false:
-            return None
         if isinstance(goal, sp.And):
             return self.prove_all(goal.args)
-        if (proof := self._solve(goal, (), QUICK)) is not None:
-            return proof
-        lemmas = LEMMAS(goal, self) if is_flat(goal) else ()
-        if (proof := self._solve(goal, lemmas, QUICK) if lemmas else None) is not None:
-            return proof
-        deeper = replace(self, depth=self.depth + 1)
-        deeper._proofs.update(self._proofs)
-        for name, rule in TACTICS:
-            try:
-                if (proof := rule(goal, deeper)) is not None:
-                    return proof | {name} - {""}
-            except Unsupported:
-                continue
-        return self._solve(goal, lemmas, self.search.effort if self.depth == 0 else THOROUGH) if is_flat(goal) else None
+        search = self.search
+        if search.room is not None:
+            return self._within(goal, search.room)
+        for horizon in HORIZONS:
+            cuts = search.cuts
+            if (proof := self._within(goal, horizon)) is not None:
+                return proof
+            if search.cuts == cuts:
+                break
+        return self._by_z3(goal, search.effort)
 
+    def aside(self, goal: Any) -> Proof | None:
+        """A proof of a side condition that has a few levels of its own, wherever the search has got to."""
+        return self.prove_all(goal.args) if isinstance(goal, sp.And) else self._within(goal, 4)
+
+    def _within(self, goal: Any, room: int) -> Proof | None:
+        search = self.search
+        if goal in self._proofs or self._failures.get(goal, -1) >= room:
+            search.cuts += goal not in self._proofs and self._failures[goal] < float("inf")
+            return self._proofs.get(goal)
+        self._failures[goal] = room  # so that a search that comes back to its goal stops
+        outer, cuts = search.room, search.cuts
+        try:
+            search.room, search.depth = room - 1, search.depth + 1
+            proof = self._searched(goal, room)
+        finally:
+            search.room, search.depth = outer, search.depth - 1
+        if proof is not None:
+            self._proofs[goal] = proof
+        elif search.cuts == cuts:
+            self._failures[goal] = float("inf")
+        return proof
+
+    def _searched(self, goal: Any, room: int) -> Proof | None:
+        if self._evident(goal):
+            return frozenset([Reason(ALGEBRA)])
+        if goal == sp.false or self.search.depth > 3 * HORIZONS[-1]:
+            return None
+        if (answer := self._solve(goal, (), QUICK)).possible is False:
+            return answer.needed
+        if (proof := self._by_z3(goal, QUICK)) is not None:
+            return proof
+        if room <= 0:
+            self.search.cuts += 1
+            return None
+        for form in self._forms(goal):
+            for name, rule in TACTICS:
+                with suppress(Unsupported):
+                    if (proof := rule(form, self)) is not None:
+                        return proof | {Reason(name)} if name else proof
+        return self._by_z3(goal, THOROUGH) if room > 1 else None
+
+    def _forms(self, goal: Any) -> list[Any]:
+        """The goal as written shows its squares; its normal form is better where much of it cancels."""
+        if goal.is_Relational and leaves(goal):
+            normal = self.normal(goal.lhs) - self.normal(goal.rhs)
+            if 2 * sum(map(size, leaves(normal))) < sum(map(size, leaves(goal))):
+                return [goal.func(normal, 0, evaluate=False), goal]
+        return [goal]
+
+    @_remembered
     def _evident(self, goal: Any) -> bool:
         if isinstance(goal, BooleanAtom):
             return bool(goal)
@@ -158,81 +240,69 @@ class Context:
             return True
         return isinstance(goal, sp.Eq | sp.Ge | sp.Le) and self.vanishes(goal.lhs - goal.rhs)
 
-    def _solve(self, goal: Any, lemmas: Sequence[tuple[str, Any]], effort: int) -> Proof | None:
+    def _by_z3(self, goal: Any, effort: int) -> Proof | None:
+        """With the lemmas that the rules offer. More effort is spent only where less left z3 unsure."""
+        if not is_flat(goal):
+            return None
+        for allowed in sorted({QUICK, min(effort, THOROUGH), effort}):
+            if (answer := self._solve(goal, self._lemmas(goal), allowed)).possible is not None:
+                return None if answer.possible else answer.needed
+        return None
+
+    @_remembered
+    def _lemmas(self, goal: Any) -> tuple[tuple[Reason, Any], ...]:
+        return tuple((Reason(name, lemma), lemma) for name, lemma in LEMMAS(goal, self))
+
+    @_remembered
+    def _solve(self, goal: Any, lemmas: Sequence[tuple[Reason, Any]], effort: int) -> Answer:
         known = [*self.known(goal, *(lemma for _, lemma in lemmas)), *lemmas]
         self.search.spend()
         try:
-            query = Query(self.search.encoder, [*known, (_GOAL, sp.Not(goal, evaluate=False))])
+            answer = self.search.solver.ask([*known, (_GOAL, sp.Not(goal, evaluate=False))], effort)
         except Unsupported:
-            return None
-        answer = query.ask(effort)
-        if answer.possible and self.depth == 0:
-            self.search.guesses.append(query.point(answer))
+            return Answer(True)
+        if answer.possible and self.depth <= 2 and answer.point:
+            self.search.guesses.append(answer.point)
         if answer.possible is not False:
-            return None
-        if known and (clash := Query(self.search.encoder, known).ask(QUICK)).possible is False:
+            return answer
+        if known and (clash := self.search.solver.ask(known, QUICK)).possible is False:
             self.search.contradiction = clash.needed
-            return None
-        return answer.needed - {_GOAL} | {ARITHMETIC}
+            return Answer(True)
+        return Answer(False, answer.needed - {_GOAL} | {Reason(ARITHMETIC)})
 
+    @_remembered
     def subjects(self, goal: Any) -> tuple[Any, ...]:
         """The outermost terms that the goal and the facts in play speak of, as they are written."""
         statements = [goal, *(instance.body for instance, _ in self.instances(goal))]
         return tuple(dict.fromkeys(leaf for statement in statements for leaf in leaves(statement)))
 
-    def known(self, *targets: Any) -> list[tuple[str, Any]]:
-        """The premises, and the facts at the values that the targets suggest, each with its label."""
-        found = [(clause.label, implies(guards, clause.body)) for clause, guards in self.instances(*targets)]
-        return [*((HYPOTHESES, premise) for premise in self.premises), *found]
+    def known(self, *targets: Any) -> list[tuple[Reason, Any]]:
+        """The premises, and the facts at the values that the targets suggest, each with its reason."""
+        found = [(Reason(HYPOTHESES), premise) for premise in self.premises]
+        for clause, guards in self.instances(*targets):
+            if clause.body not in self.premises:
+                found.append((Reason(clause.label, clause.body), implies(guards, clause.body)))
+        return found
 
+    @_remembered
     def instances(self, *targets: Any) -> list[tuple[Clause, list[Any]]]:
         """Clauses without variables, each with those of its guards that are still open."""
-        if targets not in self._instances:
-            self._instances[targets] = self._instantiated(targets)
-        return self._instances[targets]
-
-    def _instantiated(self, targets: Sequence[Any]) -> list[tuple[Clause, list[Any]]]:
-        every = (*self.assumed, *self.facts)
-        pool = [*targets, *filter(is_flat, self.premises), *(clause.body for clause in every if not clause.variables)]
-        found: dict[Clause, None] = {}
-        for _ in range(2):  # what one fact brings in may call for another
-            visible = frozenset().union(*map(free, pool))
-            found |= {instance: None for clause in every for instance in self._taken(clause, pool, visible)}
-            pool = list(dict.fromkeys([*pool, *(instance.body for instance in found)]))
-        guarded = ((instance, self._open_guards(instance)) for instance in found)
+        found = instances((*self.assumed, *self.facts), [*targets, *filter(is_flat, self.premises)], self.renamed)
+        guarded = ((instance, self._open_guards(instance.label, instance.guards)) for instance in found)
         return [(instance, guards) for instance, guards in guarded if guards is not None]
 
-    def _taken(self, clause: Clause, pool: Sequence[Any], visible: frozenset[Any]) -> Iterator[Clause]:
-        if not clause.variables:
-            yield clause
-            return
-        usual = {symbol: self.renamed.get(symbol, symbol) for symbol in clause.variables}
-        guesses = bindings(clause.body, frozenset(clause.variables), pool)
-        for guess in [*guesses, {}]:
-            values = {**usual, **guess}
-            # A variable that nothing suggests keeps its own name, which helps only if that name is in play.
-            unseen = {values[s] for s in clause.variables if s not in guess and s in free(clause.body)} - visible
-            if any(symbol.is_Dummy for symbol in unseen) or (unseen and not guess and guesses):
-                continue
-            if instance := clause.at(values):
-                yield replace(instance, variables=())
-
-    def _open_guards(self, instance: Clause) -> list[Any] | None:
+    @_remembered
+    def _open_guards(self, label: str, guards: Sequence[Any]) -> list[Any] | None:
         """Guards with quantifiers are beyond z3, so they are proved here or the instance is dropped."""
-        guards = [guard for guard in instance.guards if guard not in self.premises]
-        hard = [guard for guard in guards if guard.has(Ranged) and not guard.is_Relational and not is_flat(guard)]
-        if hard:
-            others = tuple(fact for fact in self.facts if fact.label != instance.label)
-            assumed = self.assumed if instance.label != HYPOTHESES else tuple(c for c in self.assumed if not c.guards)
-            key = ("guards", *hard)
-            if key not in self._proofs:
-                self._proofs[key] = replace(self, facts=others, assumed=assumed, depth=self.depth + 2).prove_all(hard)
-            if self._proofs[key] is None:
+        guards = [guard for guard in guards if guard not in self.premises and not self._evident(guard)]
+        if hard := list(filter(_is_quantified, guards)):
+            # Without the clauses that could bring the search back here.
+            facts = tuple(fact for fact in self.facts if fact.label != label)
+            assumed = tuple(c for c in self.assumed if label != HYPOTHESES or not any(map(_is_quantified, c.guards)))
+            if any(self._with(self.premises, assumed, facts).aside(guard) is None for guard in hard):
                 return None
         return [guard for guard in guards if guard not in hard]
 
-    def sign(self, term: Any) -> int:
-        """1 if the term is known to be nonnegative, else −1 if nonpositive, else 0."""
-        if is_nonnegative(term) or is_nonnegative(-term):
-            return 1 if is_nonnegative(term) else -1
-        return next((sign for sign in (1, -1) if self.follows(relation(sign * term, ">=", 0))), 0)
+
+def _is_quantified(statement: Any) -> bool:
+    return any(isinstance(leaf, Ranged) and not isinstance(leaf, sp.Expr) for leaf in leaves(statement))

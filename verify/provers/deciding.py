@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from importlib import import_module
 from typing import Any, Literal
 
 import sympy as sp
@@ -10,7 +11,8 @@ from ...derivations.language import Law, X
 from ...numeric.errors import InputError
 from ..isolation import Isolated, Stopped
 from ..outcome import Outcome, Verdict
-from .judge import Contradiction, judge
+from .attempt import Contradiction
+from .judge import judge
 from .problem import Problem
 from .registry import TACTICS
 from .solver import UTMOST
@@ -81,13 +83,13 @@ def prove(statement: str, given: str | Sequence[str] = (), *, timeout: float = S
     typed = read_all(texts)
     understood, *hypotheses = map(written, typed.trees)
     decision = Decision(understood, tuple(hypotheses), typed.notes)
-    theories(), list(TACTICS)  # imported once here, and not again in every child
+    theories(), list(TACTICS), import_module("z3")  # once here, and not again in every child
     try:
         with Isolated(_decide, MEMORY) as child:
             outcome = child(typed, timeout, seconds=timeout)
     except Stopped as reason:
         return replace(decision, method=str(reason))
-    evidence = {step.words: step.text for step in outcome.steps if not step.words.startswith(("by ", "the statement"))}
+    evidence = {step.words: step.text for step in outcome.steps}
     decision = replace(decision, method=outcome.method, evidence=evidence)
     if outcome.verdict is Verdict.FAILED:
         return replace(decision, verdict="refuted", counterexample=dict(outcome.counterexample))

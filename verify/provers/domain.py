@@ -34,7 +34,15 @@ class Always(ForAll):
 @lru_cache(maxsize=50_000)
 def conditions(node: Any, moving: frozenset[Any] = frozenset()) -> tuple[Any, ...]:
     """What must hold for `node` to be defined, and differentiable in the symbols `moving`. Inner conditions first."""
-    return tuple(dict.fromkeys(found for found in _conditions(node, moving) if not _evident(found)))
+    return tuple(dict.fromkeys(_unquantified(found) for found in _conditions(node, moving) if not _evident(found)))
+
+
+def _unquantified(condition: Any) -> Any:
+    """Without a quantifier whose variable plays no part, over a range that is never empty."""
+    is_idle = type(condition) is ForAll and condition.variable not in free(condition.body)
+    if is_idle and condition.variable.is_positive and condition.low == 1 and condition.high.is_positive and condition.high.is_integer:
+        return condition.body
+    return condition
 
 
 def _within(parts: Any, moving: frozenset[Any]) -> list[Any]:

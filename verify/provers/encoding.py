@@ -9,7 +9,7 @@ from sympy.logic.boolalg import BooleanAtom
 
 from ...derivations.language import relation
 from .expressions import signs_of
-from .normal import Normaliser, normaliser, rational_power
+from .normal import Normaliser, common_factor, normaliser, rational_power
 from .theory import Unsupported
 
 MAX_DEGREE = 200
@@ -88,7 +88,7 @@ class Encoder:
         if not isinstance(atom, sp.Expr):
             return "true"
         facts = signs_of(atom) if atom.is_Symbol or isinstance(atom, sp.Function) else []
-        return f"(and true {' '.join(self._statement(fact, atoms) for fact in facts)})"
+        return f"({_RELATIONS[facts[0].func]} {name} 0)" if facts else "true"
 
     def _statement(self, statement: Any, atoms: dict[Any, None]) -> str:
         if isinstance(statement, BooleanAtom):
@@ -99,8 +99,14 @@ class Encoder:
         if not statement.is_Relational:
             return self._name(self.normal(statement), atoms)
         difference = self.normal(statement.lhs) - self.normal(statement.rhs)
-        if difference.is_integer and not difference.is_number:
+        if all(atom.is_integer for atom in difference.atoms()) and difference.is_integer:
             self._name(Whole(difference), atoms)
+        # Without its positive factors and denominators, a relation has fewer variables and a lower degree.
+        monomial, rest = common_factor(difference)
+        kept = [factor for factor in sp.Mul.make_args(monomial) if not factor.is_positive]
+        difference = sp.Mul(*kept, rest, evaluate=False) if kept else rest
+        if difference.is_Rational:
+            return "true" if statement.func(difference, 0) else "false"
         return f"({_RELATIONS[statement.func]} {self._term(difference, atoms)} 0)"
 
     def _term(self, term: Any, atoms: dict[Any, None]) -> str:

@@ -7,9 +7,10 @@ import sympy as sp
 
 from ...derivations import Cited, Claim, Definition, Entry, Erratum
 from ..outcome import Outcome, Verdict
+from .attempt import Contradiction
 from .cases import Cases
 from .expressions import free
-from .judge import Contradiction, judge, refutation
+from .judge import judge, refutation
 from .preparation import plain
 from .problem import Problem
 from .theory import Unsupported

@@ -51,6 +51,11 @@ def leaves(expression: Any) -> tuple[Any, ...]:
     return () if expression.is_Atom or isinstance(expression, BooleanAtom) else (expression,)
 
 
+@lru_cache(maxsize=50_000)
+def size(expression: Any) -> int:
+    return 1 + sum(map(size, expression.args))
+
+
 def signs_of(symbol: Any, value: Any = None) -> list[Any]:
     """What the symbol's own assumptions say of its sign, said of `value` if that is given."""
     sign = next((sign for name, sign in _SIGNS.items() if getattr(symbol, f"is_{name}")), None)
@@ -96,6 +101,12 @@ def summands(expression: Any) -> Iterator[Any]:
 
 def without(term: Any, factor: Any) -> Any:
     return sp.Mul(*(other for other in sp.Mul.make_args(term) if other != factor))
+
+
+def coefficient(expression: Any, factor: Any) -> tuple[Any, Any]:
+    """`weight` and `rest` such that the expression is weight·factor + rest."""
+    having, others = sp.sift(summands(expression), lambda term: factor in sp.Mul.make_args(term), binary=True)
+    return sp.Add(*(without(term, factor) for term in having)), sp.Add(*others)
 
 
 def split(term: Any, variable: Any) -> tuple[Any, Any]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from typing import Any
 
 import sympy as sp
@@ -12,7 +12,7 @@ from ...derivations.language.binders import fresh
 from ...derivations.language.statements import Chain, Proposition, Shape
 from .domain import conditions
 from .expressions import can_stand_for, free, is_random, signs_of
-from .matching import triggers
+from .matching import bindings, triggers
 from .preparation import Preparation
 from .registry import CONSEQUENCES
 from .theory import Unsupported, owner
@@ -71,7 +71,8 @@ def clauses(start: Clause, prepare: Preparation, vetted: bool = True) -> Iterato
     defined = tuple(prepare(found) for found in conditions(body) if not (vetted and is_nested(found)))
     prepared = prepare(body)
     for part in sp.And.make_args(prepared):
-        yield replace(start, guards=(*start.guards, *defined), body=part)
+        if not (part.is_Equality and part.lhs == part.rhs):
+            yield replace(start, guards=(*start.guards, *defined), body=part)
     if isinstance(body, ForAll):
         variable = body.variable
         if variable in start.variables or any(variable in free(part) for part in (*start.guards, body.low, body.high)):
@@ -89,6 +90,39 @@ def clauses(start: Clause, prepare: Preparation, vetted: bool = True) -> Iterato
         for _, consequence in CONSEQUENCES(prepared):
             follows = replace(start, guards=(*start.guards, *defined), body=consequence)
             yield from clauses(follows, prepare, vetted and not consequence.has(D))
+
+
+def instances(general: Sequence[Clause], targets: Sequence[Any], usual: Mapping[Any, Any]) -> list[Clause]:
+    """The clauses at the values that the targets suggest. A variable that nothing suggests takes its `usual` value."""
+    pool = [*targets, *(clause.body for clause in general if not clause.variables)]
+    found: dict[Clause, None] = {}
+    for _ in range(2):  # what one fact brings in may call for another
+        found |= {instance: None for clause in general for instance in _taken(clause, pool, usual)}
+        if (wider := list(dict.fromkeys([*pool, *(instance.body for instance in found)]))) == pool:
+            break
+        pool = wider
+    return list(found)
+
+
+def _taken(clause: Clause, pool: Sequence[Any], usual: Mapping[Any, Any]) -> Iterator[Clause]:
+    if not clause.variables:
+        yield clause
+        return
+    visible = frozenset().union(*map(free, pool))
+    guesses = bindings(clause.body, frozenset(clause.variables), pool)
+    for guess in [*guesses, {}]:
+        values = {symbol: guess.get(symbol, usual.get(symbol, symbol)) for symbol in clause.variables}
+        # A variable that keeps its own name helps only if that name is in play.
+        unseen = {values[s] for s in clause.variables if s not in guess and s in free(clause.body)} - visible
+        if any(symbol.is_Dummy for symbol in unseen) or (unseen and not guess and guesses):
+            continue
+        if instance := _ground(clause, tuple(values.items())):
+            yield instance
+
+
+@lru_cache(maxsize=20_000)
+def _ground(clause: Clause, values: tuple[tuple[Any, Any], ...]) -> Clause | None:
+    return (instance := clause.at(dict(values))) and replace(instance, variables=())
 
 
 def guards_for(hypotheses: Sequence[Any], prepare: Preparation, vetted: bool = True) -> tuple[Any, ...]:

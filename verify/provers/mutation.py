@@ -16,11 +16,12 @@ from ...derivations.language.brackets import rebuilt
 from ...derivations.language.functions import Unknown
 from ...derivations.language.statements import Chain, Shape
 from ..outcome import Verdict
+from .attempt import Contradiction
 from .averages import average_of
 from .display import text
 from .entries import problem_of
 from .expressions import ARITHMETIC
-from .judge import UNSOUND, Contradiction, judge
+from .judge import UNSOUND, judge
 from .problem import Problem
 from .theory import Unsupported
 

@@ -6,7 +6,7 @@ from typing import Any
 import sympy as sp
 from flint import fmpq, fmpq_mpoly_ctx
 
-from .expressions import ordered
+from .expressions import ordered, size
 from .normal import Normaliser, rational_power
 
 
@@ -17,7 +17,7 @@ class Fractions:
         self._normal = normal
         self._orders: dict[Any, int] = {}
         self._term = self._scanned(term)
-        bases = sorted(ordered(self._orders), key=lambda base: -sum(1 for _ in sp.preorder_traversal(base)))
+        bases = sorted(ordered(self._orders), key=lambda base: -size(base))
         self.generators = [sp.Pow(base, sp.Rational(1, self._orders[base])) for base in bases]
         self.ring = fmpq_mpoly_ctx.get(("x", max(len(bases), 1)), "lex")
         self._variables = dict(zip(bases, self.ring.gens(), strict=False))

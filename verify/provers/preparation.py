@@ -1,5 +1,6 @@
 """From a statement as written to one that rules can work on: no names, derivatives, chains or remainders."""
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping
 from typing import Any
 
@@ -9,7 +10,7 @@ from ...derivations.language import D, Liminf, Limit, Limsup, Named, equal, prop
 from ...derivations.language.binders import Binder, fresh, scope
 from ...derivations.language.brackets import rebuilt
 from ...derivations.language.functions import Constant, Unknown
-from ...derivations.language.remainders import BigO, LittleO, Remainder
+from ...derivations.language.remainders import BigO, Remainder
 from ...derivations.language.statements import Chain
 from .derivatives import differentiate
 from .expressions import ARITHMETIC, free, leaves, summands, without
@@ -80,25 +81,21 @@ class Preparation:
 
     def _with_remainders(self, statement: Any) -> Any:
         """The relation with each remainder at its worst, and the claims about their sizes."""
-        main, slack, sizes = sp.S.Zero, sp.S.Zero, []
-        for term in sp.Add.make_args(sp.Add(*summands(statement.lhs - statement.rhs))):
-            remainder = next((part for part in sp.Mul.make_args(term) if isinstance(part, Remainder)), sp.S.One)
-            weight = without(term, remainder)
-            if weight.has(Remainder) or isinstance(statement, sp.Ne):
-                raise Unsupported("a remainder can only be added to a side of = or an inequality, times a factor")
-            if isinstance(remainder, BigO):
-                sizes.append(of_order(remainder.bound, remainder.scale))
-            elif isinstance(remainder, LittleO):
-                sizes.append(self(equal(Limit(remainder.bound, remainder.index), 0)))
-            else:
-                main += term
-                continue
-            slack += sp.Abs(weight) * remainder.bound
+        weights: dict[Any, Any] = defaultdict(lambda: sp.S.Zero)
+        for term in sp.Add.make_args(statement.lhs - statement.rhs):
+            for part in summands(term) if term.has(Remainder) else [term]:
+                remainder = next((f for f in sp.Mul.make_args(part) if isinstance(f, Remainder)), sp.S.One)
+                weights[remainder] += without(part, remainder)
+        if isinstance(statement, sp.Ne) or any(weight.has(Remainder) for weight in weights.values()):
+            raise Unsupported("a remainder can only be added to a side of = or an inequality, times a factor")
+        main = weights.pop(sp.S.One, sp.S.Zero)
+        slack = sp.Add(*(sp.Abs(sp.factor_terms(weight)) * remainder.bound for remainder, weight in weights.items()))
+        sizes = [
+            of_order(r.bound, r.scale) if isinstance(r, BigO) else self(equal(Limit(r.bound, r.index), 0)) for r in weights
+        ]
         sign = "<" if isinstance(statement, sp.Lt | sp.Gt) else "<="
-        directions = (
-            (1, -1) if isinstance(statement, sp.Eq) else (1,) if isinstance(statement, sp.Le | sp.Lt) else (-1,)
-        )
-        return sp.And(*(self._relation(relation(side * main, sign, slack)) for side in directions), *sizes)
+        sides = [main, -main] if isinstance(statement, sp.Eq) else [main if isinstance(statement, sp.Le | sp.Lt) else -main]
+        return sp.And(*(self._relation(relation(side, sign, slack)) for side in sides), *sizes)
 
 
 def applied(node: Unknown, parameters: tuple[Any, ...], body: Any) -> Any:

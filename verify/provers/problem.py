@@ -80,13 +80,16 @@ class Problem:
         cited = _cited_under([source.entry for source in self.sources])
         return sp.Tuple(*(entry.statement for entry in cited if isinstance(entry.statement, sp.Basic)))
 
+    @cached_property
+    def preparation(self) -> Preparation:
+        """It unfolds the functions whose definitions are used."""
+        stated = (source.entry.statement for source in self.sources if isinstance(source.entry, Definition))
+        parts = (part for statement in stated if isinstance(statement, sp.Basic) for part in sp.And.make_args(statement))
+        return Preparation({part.lhs.origin for part in parts if part.is_Equality and isinstance(part.lhs, Unknown)})
+
     def context(self) -> Context:
         """The facts, but not yet the hypotheses."""
-        definitions = [source.entry.statement for source in self.sources if isinstance(source.entry, Definition)]
-        heads = [
-            part.lhs for s in definitions if isinstance(s, sp.Basic) for part in sp.And.make_args(s) if part.is_Equality
-        ]
-        prepare = Preparation({head.origin for head in heads if isinstance(head, Unknown)})
+        prepare = self.preparation
         owned = tuple(hypothesis for hypothesis in self.given if owner(hypothesis))
         search = Search(prepare, encoder(owned), self.queries, time.process_time() + self.seconds, self.effort)
         spoken = sp.Tuple(self.whole, *self.steps, *(source.entry.statement for source in self.facts))

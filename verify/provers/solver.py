@@ -1,109 +1,151 @@
-"""Asking z3 whether formulas can hold together. Effort is counted in its own steps, not seconds, so that a busy
-machine reaches the same verdicts."""
+"""Asking z3 whether statements can hold together.
 
+Effort is counted in its own steps, and each proof has an instance of its own, so that a verdict depends neither on
+how busy the machine is nor on what was checked before.
+"""
+
+import re
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import combinations
 from typing import Any, NamedTuple
 
 import sympy as sp
-import z3
 
 from .encoding import Encoder, Formula, Root
+from .reasons import Proof, Reason
 from .registry import ATOM_RULES, PAIR_RULES
 
 QUICK, THOROUGH, UTMOST = 15_000, 150_000, 30_000_000
-_STEPS_PER_MILLISECOND = 5  # far fewer than z3 makes: the clock only stops the rare loop that counts no steps
+_STEPS_PER_MILLISECOND = 10  # far fewer than z3 makes: the clock only stops the rare loop that counts no steps
 _GENERATIONS = 2
 _MOST_PAIRS = 200
-_MOST_LABELS = 8
+_MOST_REASONS = 12
+_VARIABLE = re.compile(r"\ba\d+")
 
 
 class Answer(NamedTuple):
     possible: bool | None
     """Whether they can all hold; None if z3 gave up."""
-    needed: frozenset[str] = frozenset()
-    """If not, the labels of formulas that suffice for the contradiction."""
-    model: Any = None
+    needed: Proof = frozenset()
+    """If not, reasons that suffice for the contradiction."""
+    point: "Point | None" = None
 
 
 class Query:
-    """Labelled statements, together with what the rules know about their atoms."""
+    """Statements with their reasons, together with what the rules know about their atoms."""
 
-    def __init__(self, encoder: Encoder, statements: Sequence[tuple[str, Any]]) -> None:
+    def __init__(self, encoder: Encoder, statements: Sequence[tuple[Reason, Any]]) -> None:
         self._encoder = encoder
-        self._formulas: dict[str, str] = {}
+        self._formulas: dict[str, Reason | None] = {}
         self.atoms: dict[Any, None] = {}
-        for label, statement in statements:
-            self._add(label, encoder.formula(statement))
-        known: list[Any] = []
+        for reason, statement in statements:
+            self._add(reason, encoder.formula(statement))
+        seen: set[Any] = set()
         for _ in range(_GENERATIONS):
-            new = [atom for atom in self.atoms if isinstance(atom, sp.Basic) and atom not in known]
-            known += new
-            for label, lemma in (found for atom in new for found in ATOM_RULES(atom)):
-                self._add(label, encoder.formula(lemma))
+            new = [atom for atom in self.atoms if isinstance(atom, sp.Basic) and atom not in seen]
+            seen.update(new)
+            self._add_lemmas([found for atom in new for found in ATOM_RULES(atom)])
         kinds = sp.sift([atom for atom in self.atoms if isinstance(atom, sp.Basic) and atom.args], lambda a: a.func)
-        for pair in [pair for alike in kinds.values() for pair in combinations(alike, 2)][:_MOST_PAIRS]:
-            for label, lemma in PAIR_RULES(*pair):
-                self._add(label, encoder.formula(lemma))
+        pairs = [pair for alike in kinds.values() for pair in combinations(alike, 2)][:_MOST_PAIRS]
+        self._add_lemmas([found for pair in pairs for found in PAIR_RULES(*pair)])
         self._link_roots()
+        self._local = {encoder.names[atom]: f"x{index}" for index, atom in enumerate(self.atoms)}
+        self.reasons = list(dict.fromkeys(filter(None, self._formulas.values())))
 
-    def _add(self, label: str, formula: Formula) -> None:
-        self._formulas.setdefault(formula.text, label)
+    def _add_lemmas(self, lemmas: Sequence[tuple[str, Any]]) -> None:
+        for name, lemma in lemmas:
+            self._add(Reason(name) if name else None, self._encoder.formula(lemma))
+
+    def _add(self, reason: Reason | None, formula: Formula) -> None:
+        if formula.text != "true":
+            self._formulas.setdefault(formula.text, reason)
         for atom in formula.atoms:
             if atom not in self.atoms:
                 self.atoms[atom] = None
-                self._add("", self._encoder.definition(atom))
+                self._add(None, self._encoder.definition(atom))
 
     def _link_roots(self) -> None:
         roots = [atom for atom in self.atoms if isinstance(atom, Root)]
         for fine, coarse in ((a, b) for a in roots for b in roots if a.base == b.base and a.order > b.order):
             if fine.order % coarse.order == 0:
                 power = f"(*{f' {self._encoder.names[fine]}' * (fine.order // coarse.order)})"
-                self._formulas[f"(= {power} {self._encoder.names[coarse]})"] = ""
+                self._formulas[f"(= {power} {self._encoder.names[coarse]})"] = None
 
-    def ask(self, effort: int) -> Answer:
-        labels = list(dict.fromkeys(label for label in self._formulas.values() if label))
-        declarations = "".join(map(self._encoder.declaration, self.atoms))
-        switches = [z3.Bool(f"s{index}") for index in range(len(labels))]
-        switched = [f"(declare-const s{index} Bool)" for index in range(len(labels))]
-        for text, label in self._formulas.items():
-            switched.append(f"(assert (=> s{labels.index(label)} {text}))" if label else f"(assert {text})")
+    def switched(self) -> str:
+        """With a switch s0, s1, ... for each reason, so that z3 can say which it needed."""
+        switches = {reason: f"s{index}" for index, reason in enumerate(self.reasons)}
+        lines = (f"(=> {switches[reason]} {text})" if reason else text for text, reason in self._formulas.items())
+        return "".join(f"(declare-const {switch} Bool)" for switch in switches.values()) + self._script(lines)
+
+    def plain(self, reasons: Sequence[Reason]) -> str:
+        return self._script(text for text, reason in self._formulas.items() if reason is None or reason in reasons)
+
+    def _script(self, formulas: Any) -> str:
+        script = "".join(map(self._encoder.declaration, self.atoms)) + "".join(f"(assert {text})" for text in formulas)
+        return _VARIABLE.sub(lambda name: self._local[name[0]], script)
+
+
+class Solver:
+    def __init__(self, encoder: Encoder) -> None:
+        self._encoder = encoder
+
+    @cached_property
+    def _z3(self) -> Any:
+        import z3  # an identity needs none of it
+
+        return z3
+
+    @cached_property
+    def _context(self) -> Any:
+        return self._z3.Context()
+
+    def ask(self, statements: Sequence[tuple[Reason, Any]], effort: int) -> Answer:
+        z3, query = self._z3, Query(self._encoder, statements)
         # The general solver is best at combining many facts, and the complete one at a few hard ones.
-        solver = _limited(z3.SimpleSolver(), min(effort, THOROUGH), declarations + "".join(switched))
+        solver = _limited(z3.SimpleSolver(ctx=self._context), min(effort, THOROUGH), query.switched())
         solver.set("core.minimize", True)
-        result = solver.check(*switches)
+        result = solver.check(*(z3.Bool(f"s{index}", self._context) for index in range(len(query.reasons))))
         if result == z3.unsat:
-            return Answer(False, frozenset(labels[int(str(switch)[1:])] for switch in solver.unsat_core()))
+            return Answer(False, frozenset(query.reasons[int(s.decl().name()[1:])] for s in solver.unsat_core()))
         if result == z3.unknown:
-            solver = self._complete(declarations, labels, effort)
+            solver = self._complete(query, query.reasons, effort)
             result = solver.check()
-        if result == z3.sat:
-            return Answer(True, model=solver.model())
-        if result == z3.unknown:
-            return Answer(None)
-        for label in labels[:_MOST_LABELS]:
-            others = [other for other in labels if other != label]
-            labels = others if self._complete(declarations, others, QUICK).check() == z3.unsat else labels
-        return Answer(False, frozenset(labels))
+        if result == z3.unsat:
+            return Answer(False, self._needed(query))
+        return Answer(True, point=Point(z3, solver.model(), query)) if result == z3.sat else Answer(None)
 
-    def _complete(self, declarations: str, labels: Sequence[str], effort: int) -> Any:
-        asserted = "".join(f"(assert {text})" for text, label in self._formulas.items() if not label or label in labels)
-        return _limited(z3.Tactic("qfnra-nlsat").solver(), effort, declarations + asserted)
+    def _complete(self, query: Query, reasons: Sequence[Reason], effort: int) -> Any:
+        return _limited(self._z3.Tactic("qfnra-nlsat", self._context).solver(), effort, query.plain(reasons))
 
-    def point(self, answer: Answer) -> dict[Any, Any]:
-        """The values that a model gives the symbols. They mean nothing until they are confirmed."""
-        symbols = (atom for atom in self.atoms if isinstance(atom, sp.Symbol))
-        return {s: _number(answer.model.eval(z3.Real(self._encoder.names[s]), model_completion=True)) for s in symbols}
+    def _needed(self, query: Query) -> Proof:
+        reasons = query.reasons
+        for reason in query.reasons[::-1][:_MOST_REASONS]:
+            others = [other for other in reasons if other != reason]
+            reasons = others if self._complete(query, others, QUICK // 3).check() == self._z3.unsat else reasons
+        return frozenset(reasons)
+
+
+class Point(NamedTuple):
+    """A model of z3's. It means nothing until it is confirmed."""
+
+    z3: Any
+    model: Any
+    query: Query
+
+    def values(self) -> dict[Any, Any]:
+        symbols = ((index, atom) for index, atom in enumerate(self.query.atoms) if isinstance(atom, sp.Symbol))
+        return {symbol: self._number(self.z3.Real(f"x{index}", self.model.ctx)) for index, symbol in symbols}
+
+    def _number(self, variable: Any) -> Any:
+        value = self.model.eval(variable, model_completion=True)
+        if self.z3.is_rational_value(value):
+            return sp.Rational(value.as_fraction())
+        polynomial = sp.Poly([int(str(coefficient)) for coefficient in reversed(value.poly())], sp.Symbol("x"))
+        return polynomial.real_roots()[value.index() - 1]
 
 
 def _limited(solver: Any, effort: int, text: str) -> Any:
     solver.set(rlimit=effort, timeout=effort // _STEPS_PER_MILLISECOND)
     solver.from_string(text)
     return solver
-
-
-def _number(value: Any) -> Any:
-    if z3.is_rational_value(value):
-        return sp.Rational(value.as_fraction())
-    polynomial = sp.Poly([int(str(coefficient)) for coefficient in reversed(value.poly())], sp.Symbol("x"))
-    return polynomial.real_roots()[value.index() - 1]

@@ -28,7 +28,7 @@ def from_an_anchor(goal: Any, context: Context) -> Proof | None:
     """A function that is zero at a point, and only grows on the way from there, is nonnegative."""
     if not isinstance(goal, sp.Ge | sp.Le) or leaves(goal) or not goal.has(*ELEMENTARY):
         return None
-    if context.depth > 2 * _MOST_DERIVATIVES or len(symbols := ordered(free(goal))) > 2:
+    if context.depth > 2 * _MOST_DERIVATIVES + 1 or len(symbols := ordered(free(goal))) > 2:
         return None
     for symbol in symbols:
         u = sp.Dummy(symbol.name, real=True)

@@ -10,7 +10,7 @@ from ....derivations.language import Inf, between, relation
 from ....derivations.language.binders import Extremum
 from ..context import Context, Proof
 from ..domain import conditions
-from ..expressions import can_stand_for, free, gap, implies, is_random, leaves, like, ordered, summands, without
+from ..expressions import can_stand_for, coefficient, free, gap, implies, is_random, leaves, like, ordered
 from ..matching import bindings
 from ..registry import lemmas, tactic
 
@@ -48,12 +48,9 @@ def compare_extrema(goal: Any, context: Context) -> Proof | None:
     """An infimum on the large side is met by every value; one on the small side, by a value of our choice."""
     if (difference := gap(goal)) is None:
         return None
-    terms = list(summands(difference))
-    total = sp.Add(*terms)
     found = []
-    for extremum in (leaf for leaf in leaves(total) if isinstance(leaf, Extremum)):
-        weight = sp.Add(*(without(term, extremum) for term in terms if extremum in sp.Mul.make_args(term)))
-        rest = sp.Add(*(term for term in terms if extremum not in sp.Mul.make_args(term)))
+    for extremum in (leaf for leaf in leaves(difference) if isinstance(leaf, Extremum)):
+        weight, rest = coefficient(difference, extremum)
         if weight != 0 and (sign := context.sign(weight)):
             found.append(((sign > 0) == isinstance(extremum, Inf), extremum, weight, rest))
     # A choice that depends on a point already entered is made before the next point is taken.

@@ -1,6 +1,7 @@
 """The fundamental theorem of calculus, and how an integral depends on its range."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import permutations
 from typing import Any
 
@@ -8,12 +9,13 @@ import sympy as sp
 
 from ....derivations.language import D, ForAll, between, equal, relation, substitute
 from ....derivations.language.functions import Unknown, partial
-from ..averages import average_of, is_nonnegative
+from ..averages import Average, average_of, is_nonnegative
 from ..context import Context
 from ..derivatives import differentiate
 from ..domain import conditions
-from ..expressions import free, implies, leaves, signs_of, split, summands
+from ..expressions import free, implies, leaves, ordered, signs_of, split, summands
 from ..matching import bindings
+from ..normal import normaliser
 from ..registry import lemmas
 from ..theory import Unsupported
 
@@ -22,8 +24,10 @@ def _integrals(goal: Any, context: Context) -> list[Any]:
     return [average_of(leaf) for leaf in context.subjects(goal) if isinstance(leaf, sp.Integral)]
 
 
-def _on_range(statement: Any, variable: Any, ends: tuple[Any, ...]) -> Any:
-    return sp.And(ForAll(statement, variable, *ends), ForAll(statement, variable, *ends[::-1]))
+def _hold_on_range(statements: Sequence[Any], integral: Average, context: Context) -> bool:
+    ranges = [integral.ends] if context.follows(integral.upright) else [integral.ends, integral.ends[::-1]]
+    goals = (ForAll(statement, integral.variable, *ends) for statement in statements for ends in ranges)
+    return all(context.aside(context.search.prepare(goal)) is not None for goal in goals)
 
 
 @lemmas("the fundamental theorem of calculus")
@@ -35,7 +39,7 @@ def fundamental_theorem(goal: Any, context: Context) -> Iterator[Any]:
                 slope, needed = differentiate(primitive, x), conditions(D(primitive, x))
             except Unsupported:
                 continue
-            if context.prove_all(_on_range(condition, x, integral.ends) for condition in needed) is not None:
+            if _hold_on_range(needed, integral, context):
                 yield equal(integral.over(slope), substitute(primitive, {x: high}) - substitute(primitive, {x: low}))
 
 
@@ -51,11 +55,19 @@ def _primitives(body: Any, x: Any, context: Context) -> Iterator[Any]:
                     if factor.orders[slot] and x in free(argument):
                         orders = tuple(order - (place == slot) for place, order in enumerate(factor.orders))
                         yield partial(factor.origin, orders)(*factor.args)
-        inside = split(term, x)[1]
-        if x in free(inside) and not leaves(inside) and leaves(context.normal(sp.Integral(inside, (x, 1, 2)))):
-            guess = sp.integrate(inside, x, manual=True)
-            if not guess.has(sp.Integral, sp.Piecewise):
-                yield guess
+        if (guess := _elementary_primitive(split(term, x)[1], x)) is not None:
+            yield guess
+
+
+@lru_cache(maxsize=1_000)
+def _elementary_primitive(term: Any, x: Any) -> Any:
+    if x not in free(term) or any(x in free(leaf) for leaf in leaves(term)):
+        return None
+    if not leaves(normaliser()(sp.Integral(term, (x, 1, 2)))):
+        return None  # the normal form integrates powers by itself
+    numbers = {part: sp.Dummy(positive=True) for part in (*leaves(term), *ordered(free(term) - {x}))}
+    guess = sp.integrate(term.xreplace(numbers), x, manual=True)
+    return None if guess.has(sp.Integral, sp.Piecewise) else guess.xreplace({b: a for a, b in numbers.items()})
 
 
 @lemmas("a wider range of integration")
@@ -89,12 +101,12 @@ def change_of_variable(goal: Any, context: Context) -> Iterator[Any]:
             composed = substitute(new.body, {u: g})
             changed = sp.Integral(new.body, (u, *(substitute(g, {x: end}) for end in old.ends)))
             defined = [*needed, *(substitute(condition, {u: g}) for condition in conditions(new.body)), *signs_of(u, g)]
-            if context.prove_all(_on_range(condition, x, old.ends) for condition in defined) is None:
+            if not _hold_on_range(defined, old, context):
                 continue
             yield equal(changed, old.over(composed * slope))
             if (
                 slope != 1
                 and is_nonnegative(new.body)
-                and context.prove(ForAll(relation(slope, ">=", 1), x, *old.ends))
+                and context.aside(ForAll(relation(slope, ">=", 1), x, *old.ends))
             ):
                 yield implies([old.upright], relation(old.over(composed), "<=", changed))

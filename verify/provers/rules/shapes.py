@@ -113,4 +113,4 @@ def _throughout(statement: Any, nest: Any, context: Context) -> bool:
         statement = (
             Always(statement, sp.Dummy()) if layer.variable is None else ForAll(statement, layer.variable, *layer.ends)
         )
-    return context.prove(statement) is not None
+    return context.aside(statement) is not None

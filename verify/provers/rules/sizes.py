@@ -6,7 +6,7 @@ import sympy as sp
 
 from ..averages import is_nonnegative
 from ..context import Context, Proof
-from ..expressions import gap, leaves, like, summands, without
+from ..expressions import coefficient, gap, leaves, like, ordered, summands
 from ..registry import tactic
 
 
@@ -15,18 +15,16 @@ def open_size(goal: Any, context: Context) -> Proof | None:
     """|u| ≤ c is u ≤ c and −u ≤ c; and c ≤ |u| follows from either of c ≤ u and c ≤ −u."""
     if (difference := gap(goal)) is None:
         return None
-    terms = list(summands(difference))
-    sizes = [(t, f) for t in terms for f in sp.Mul.make_args(t) if isinstance(f, sp.Abs) and leaves(f)]
+    sizes = [leaf for leaf in ordered(difference.atoms(sp.Abs)) if leaves(leaf)]
+    parts = [(size, weight, rest) for size in sizes for weight, rest in [coefficient(difference, size)] if weight != 0]
     for wanted in (-1, 1):
-        for term, size in sizes:
-            weight = without(term, size)
-            if context.sign(weight) != wanted:
-                continue
-            rest = sp.Add(*terms) - term
-            cases = [like(goal, rest + sign * weight * size.args[0]) for sign in (1, -1)]
-            if wanted < 0:
-                return context.prove_all(cases)
-            return next((proof for case in cases if (proof := context.prove(case)) is not None), None)
+        for size, weight, rest in parts:
+            if context.sign(weight) == wanted:
+                cases = [like(goal, rest + sign * weight * size.args[0]) for sign in (1, -1)]
+                if wanted < 0:
+                    return context.prove_all(cases)
+                if (proof := next((p for case in cases if (p := context.prove(case)) is not None), None)) is not None:
+                    return proof
     return None
 
 
