@@ -96,7 +96,7 @@ class _Integral:
         growth = 2 * float(mp.log(max(largest / (self.shape.scale or 1), 1)))
         self.nats = bits * math.log(2) + growth + (0 if self.deep else depth) + 3
         self.reach = math.sqrt(2 * self.nats)
-        self.budget = Budget()
+        self.budget = Budget(bits)
 
     def response(self) -> Response:
         means = self._means()

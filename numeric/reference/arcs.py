@@ -34,6 +34,8 @@ class Arcs:
         """Without a first hint, nothing is ever learnt of the latent vector."""
         self.begins_low = False
         """An arc was found that reaches down to r_s = 0."""
+        self.ceiling = -mp.inf
+        """The log r at which the last search for a seed gave up, and at which the next one starts."""
 
     def __iter__(self) -> Iterator[list[Point]]:
         t = mp.log(SERIES * min(1 / number(self.channel.spread), self.alpha / number(4 * self.prior.variance)))
@@ -75,9 +77,8 @@ class Arcs:
     def _is_beyond(self, node: Point) -> bool:
         if node.place[1] > self.top:
             return True
-        return self.track.past_folds(node) and self._saturated(
-            node.place[1], self.track.probe(*node.place, SURVEY_BITS)
-        )
+        t, u = node.place
+        return self.track.past_folds(node) and self._saturated(u, self.track.probe(t, u, SURVEY_BITS))
 
     def _saturated(self, u: Number, probe: Probe) -> bool:
         """A larger r would add next to nothing to the evidence. Beside a jump, slopes begin to tell only at high r."""
@@ -122,9 +123,10 @@ class Arcs:
         if mp.exp(t) * latent.mmse >= self.alpha:  # the evidence is below 1/σ², since E ⟨U⟩² < 1
             return None, False
         u = t + mp.log(number(self.prior.second_moment) / (self.alpha * self.rho)) - 2
-        u = min(u, -mp.log(self.rho) if self.track.output.steps else self.top)
+        u = min(max(min(u, -mp.log(self.rho)) if self.track.output.steps else u, self.ceiling), self.top)
         for _ in range(200):
             probe = self.track.probe(t, u, SURVEY_BITS)
+            self.ceiling = u if probe.excess < 0 else -mp.inf
             if u >= self.top and probe.excess < 0:
                 return None, False
             saturated = self._saturated(u, probe)

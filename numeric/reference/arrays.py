@@ -3,6 +3,7 @@
 NumPy's `exp` and `log` work on both. Arb is here for its matrix product, which is fifty times faster than a loop.
 """
 
+import math
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
@@ -15,6 +16,7 @@ from .quadrature import legendre
 
 Array = Any
 arb: Any = flint.arb
+arb_mat: Any = flint.arb_mat
 
 
 class Floats:
@@ -25,6 +27,9 @@ class Floats:
 
     def number(self, value: Any) -> Number:
         return mp.mpf(float(value))
+
+    def normal_cdf(self, values: Array) -> Array:
+        return self.array(math.erfc(-value / math.sqrt(2)) / 2 for value in values)
 
     def matrix(self, rows: Array) -> Any:
         return rows
@@ -47,8 +52,12 @@ class Wide(Floats):
     def number(self, value: Any) -> Number:
         return mp.mpf(tuple(map(int, arb(value).mid().man_exp())))
 
+    def normal_cdf(self, values: Array) -> Array:
+        root = arb(2).sqrt()
+        return self.array((-value / root).erfc() / 2 for value in values)
+
     def matrix(self, rows: Array) -> Any:
-        return flint.arb_mat(*rows.shape, rows.ravel().tolist())
+        return arb_mat(*rows.shape, rows.ravel().tolist())
 
     def product(self, left: Any, right: Array) -> Array:
         entries = (left * self.matrix(right)).entries()

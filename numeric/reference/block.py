@@ -14,6 +14,7 @@ from ..errors import AccuracyError
 from .arrays import Array, Floats
 
 MAX_CELLS = 4_000_000
+"""At 20 digits, a quarter of a minute for one evaluation."""
 
 
 class Block(NamedTuple):
@@ -30,24 +31,39 @@ class Block(NamedTuple):
 
 
 class _Tile(NamedTuple):
-    """A stretch of Y, with the values of V and the atoms of √r·X that reach it."""
+    """A stretch of Y, with the values of V and the atoms of √r·X that reach it.
 
-    left: float
-    right: float
+    Tiles fade into each other through Gaussian edges. Each is thus a smooth integral, with a step of its own.
+    """
+
+    edges: tuple[float, float]
+    start: float
+    stop: float
     rows: Array
     signals: Array
     table: Any
+
+    @property
+    def cells(self) -> float:
+        """The work of a lattice of step 1."""
+        rows, atoms = len(self.rows), len(self.signals)
+        return (self.stop - self.start) * (rows + atoms / 4 + rows * atoms / 100)
+
+
+def _sizes(sums: Array) -> Array:
+    return np.abs(sums[:4].astype(float)) + 1e-300
 
 
 class Budget:
     """The work of one evaluation, which is refused before it is done if it is too much."""
 
-    def __init__(self) -> None:
-        self.cells = 0.0
+    def __init__(self, bits: int) -> None:
+        # It grows as the work does, so that a refusal comes in the first round and not in the last.
+        self.cells = MAX_CELLS * max(bits / 84, 1) ** 3
 
     def spend(self, cells: float) -> None:
-        self.cells += cells
-        if self.cells > MAX_CELLS:
+        self.cells -= cells
+        if self.cells < 0:
             raise AccuracyError("at this snr the integrals of the activation are too sharp for the references")
 
 
@@ -72,61 +88,72 @@ class Posterior:
     def sums(self, root: Any, nats: float, tolerance: float, checked: list[int]) -> Array:
         """I, E Var X, the gain in E ⟨X⟩², E ⟨U⟩², E (Var X)², E Cov(X, U)² and E (Var U − 1)², at √r = `root`.
 
-        Those of the first four that are `checked` reach a relative `tolerance`, or the level of rounding.
+        Those of the first four that are `checked` reach a relative `tolerance`, or the level of their noise.
         """
-        tiles = self._tiles(root * self.values, nats)
         extent = np.ptp(self.values.astype(float))
         signal = min(float(root) * extent, 1) or 1
-        rounding = 2.0 ** (8 - self.numbers.precision) * np.array([1, extent**2, signal * extent**2, signal])
+        noise = max(2.0 ** (8 - self.numbers.precision), 30 * math.exp(-nats))  # of rounding, and of the cut tails
+        noise *= np.array([1, extent**2, signal * extent**2, signal])
         step = math.floor(256 * math.pi * math.sqrt(2 / (nats + 6))) / 256  # enough for a single Gaussian
-        parts = self._lattice(tiles, step, 0, nats)
-        coarse, middle, fine = 4 * parts[0], 2 * (parts[0] + parts[2]), parts.sum(axis=0)
-        while True:
-            total, before, change = (
-                np.abs(sums[:4].astype(float)) + 1e-300 for sums in (fine, coarse - fine, middle - fine)
-            )
-            # With an error of δ·exp(−c/step), the last two changes foretell the next. δ is at most the total.
-            error = change * np.minimum(np.maximum(change / before, np.sqrt(change / total)), 1) ** 2
-            if np.all(((error < tolerance * total) | (change < rounding))[checked]):
-                return fine
-            coarse, middle, fine = middle, fine, (fine + self._lattice(tiles, step, 0.5, nats).sum(axis=0)) / 2
-            step /= 2
+        tiles = self._tiles(root * self.values, nats)
+        self.budget.spend(sum(tile.cells for tile in tiles) / step)
+        first = [self._lattice(tile, step, 0, nats) for tile in tiles]
+        total = _sizes(np.sum(first, axis=(0, 1)))
+
+        def refined(tile: _Tile, parts: Array, step: float) -> Array:
+            coarse, middle, fine = 4 * parts[0], 2 * (parts[0] + parts[2]), parts.sum(axis=0)
+            while True:
+                # With an error of δ·exp(−c/step), the last two changes foretell the next. δ is at most the total.
+                before, change = _sizes(coarse - fine), _sizes(middle - fine)
+                error = change * np.minimum(np.maximum(change / before, np.sqrt(change / total)), 1) ** 2
+                if np.all(((error < tolerance * total) | (change < noise))[checked]):
+                    return fine
+                self.budget.spend(tile.cells / step)
+                coarse, middle, fine = middle, fine, (fine + self._lattice(tile, step, 0.5, nats).sum(axis=0)) / 2
+                step /= 2
+
+        return sum(refined(tile, parts, step) for tile, parts in zip(tiles, first, strict=True))
 
     def _tiles(self, signals: Array, nats: float) -> list[_Tile]:
         places, reach = signals.astype(float), math.sqrt(2 * nats)
         low, high = places.min() - reach, places.max() + reach
-        count = math.ceil((high - low) / (4 * reach))
-        self.budget.spend(100 * count)
-        tiles = []
-        for left, right in pairwise(np.linspace(low, high, count + 1)):
-            near = np.flatnonzero((places > left - reach) & (places < right + reach))
-            rows = np.flatnonzero(self.mass[:, near].sum(axis=1) > math.exp(-nats) * self.mass.sum())
+        count = math.ceil((high - low) / (8 * reach))
+        self.budget.spend(1000 * count)
+        tiles, whole = [], self.mass.sum()
+        for left, right in pairwise([-math.inf, *np.linspace(low, high, count + 1)[1:-1].tolist(), math.inf]):
+            share = self.mass[:, (places > left - 2 * reach) & (places < right + 2 * reach)].sum() / whole
+            if share < math.exp(-nats):
+                continue
+            margin = math.sqrt(2 * (nats + math.log(share)))
+            start, stop = max(left - margin, low), min(right + margin, high)
+            near = np.flatnonzero((places > start - margin) & (places < stop + margin))
+            rows = np.flatnonzero(self.mass[:, near].sum(axis=1) > math.exp(-nats) * whole)
             if rows.size:
                 self.budget.spend(len(rows) * len(near) / 2)
-                table = self.tables[:, rows][:, :, near].reshape(-1, len(near))
-                tiles.append(_Tile(left, right, rows, signals[near], self.numbers.matrix(table)))
+                table = self.numbers.matrix(self.tables[:, rows][:, :, near].reshape(-1, len(near)))
+                tiles.append(_Tile((left, right), start, stop, rows, signals[near], table))
         return tiles
 
-    def _lattice(self, tiles: list[_Tile], step: float, shift: float, nats: float) -> Array:
+    def _lattice(self, tile: _Tile, step: float, shift: float, nats: float) -> Array:
         """The sums over Y = (j + shift)·step, apart for each j modulo 4."""
-        totals = self.numbers.array([0] * 28).reshape(4, 7)
-        least = math.exp(-nats) * self.mass.sum()
-        for left, right, rows, signals, table in tiles:
-            indices = np.arange(math.ceil(left / step - shift), math.ceil(right / step - shift))
-            self.budget.spend(len(indices) * (len(rows) + len(signals) / 4 + len(rows) * len(signals) / 100))
-            gaps = self.numbers.array((step * (indices + shift)).tolist()) - signals[:, None]
-            moments = self.numbers.product(table, np.exp(gaps * gaps * -0.5)).reshape(6, len(rows), -1)
-            counts = moments[0].astype(float) * self.weights[rows, None].astype(float) > least
-            for residue in range(4):
-                row, column = np.nonzero(counts & (indices % 4 == residue))
-                totals[residue] += self._reduce(moments[:, row, column], rows[row])
-        return totals * step
+        indices = np.arange(math.floor(tile.start / step), math.ceil(tile.stop / step) + 1)
+        ys = self.numbers.array((step * (indices + shift)).tolist())
+        left, right = (
+            self.numbers.normal_cdf(ys - edge) if math.isfinite(edge) else int(edge < 0) for edge in tile.edges
+        )
+        window = np.broadcast_to((left - right) * step, ys.shape)
+        gaps = ys - tile.signals[:, None]
+        moments = self.numbers.product(tile.table, np.exp(gaps * gaps * -0.5)).reshape(6, len(tile.rows), -1)
+        weights = self.weights[tile.rows]
+        counts = moments[0].astype(float) * weights[:, None].astype(float) > math.exp(-nats) * self.mass.sum()
+        cells = (np.nonzero(counts & (indices % 4 == residue)) for residue in range(4))
+        return np.array([self._reduce(moments[:, v, y], tile.rows[v], weights[v] * window[y]) for v, y in cells])
 
-    def _reduce(self, moments: Array, rows: Array) -> Array:
+    def _reduce(self, moments: Array, rows: Array, weights: Array) -> Array:
         density = moments[0]
         xi, xi_xi, x, xi_x, x_x = moments[1:] / density
         variance, covariance = x_x - x * x, xi_x - xi * x
         u, learnt = xi - self.mean[rows], x - self.mean_value[rows]
         narrowing = xi_xi - xi * xi - self.variance[rows]
         squares = [value * value for value in (learnt, u, variance, covariance, narrowing)]
-        return np.array([-0.5 - np.log(density), variance, *squares]) @ (density * self.weights[rows])
+        return np.array([-0.5 - np.log(density), variance, *squares]) @ (density * weights)

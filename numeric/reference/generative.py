@@ -102,4 +102,5 @@ class _Signal:
         if nodes[0].state.latent_gain >= 1:
             nodes[:0] = reversed(walk(self.line, nodes[0], -1, lambda node, _: node.state.latent_gain < 1))
         index = next(i for i, node in enumerate(nodes) if node.state.latent_gain >= 1)
-        return crossing(self.line, *nodes[index - 1 : index + 1], lambda point: point.state.latent_gain - 1, fold=False)
+        before, after = nodes[index - 1 : index + 1]
+        return crossing(self.line, before, after, lambda point: point.state.latent_gain - 1, fold=False)

@@ -68,7 +68,7 @@ def settled(compute: Callable[[int], T], digits: int, lost: int = 0) -> T:
     Each round has its own quadrature and its own Newton steps, so what either loses to conditioning shows in the
     comparison. The first rounds are cheap and only bring the iterations close. Bits known to be `lost` are added.
     """
-    wanted = bits_for(digits)
+    wanted = bits_for(max(digits, 6))  # so that the last round is past what float64 serves
 
     def run(bits: int) -> T:
         with mp.workprec(bits + lost + SPARE_BITS):

@@ -59,6 +59,11 @@ def integrate(panels: Sequence[Panel], bits: int) -> list[Any]:
     return [sum(column) for column in zip(*parts, strict=True)]
 
 
+def from_arb(value: Any) -> Any:
+    mantissa, exponent = map(int, value.mid().man_exp())
+    return mantissa * mpfr.exp2(exponent)
+
+
 @lru_cache(maxsize=512)
 def legendre(order: int, precision: int) -> tuple[list[Any], list[Any]]:
     """The nodes and weights of the rule on [−1, 1], as Arb midpoints."""
@@ -71,12 +76,8 @@ def legendre(order: int, precision: int) -> tuple[list[Any], list[Any]]:
 
 @lru_cache(maxsize=512)
 def _rule(order: int, precision: int) -> list[list[Any]]:
-    def convert(value: Any) -> Any:
-        mantissa, exponent = map(int, value.man_exp())
-        return mantissa * mpfr.exp2(exponent)
-
     with mpfr.context(precision=precision):
-        return [list(map(convert, column)) for column in legendre(order, precision)]
+        return [list(map(from_arb, column)) for column in legendre(order, precision)]
 
 
 def _gauss(panel: Panel, order: int) -> list[Any]:

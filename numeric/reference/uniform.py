@@ -7,9 +7,11 @@ D(z) = Φ(−z) − Φ(−z − 2a). Away from the ends D is 0 or 1, and every i
 import math
 from typing import Any
 
+import flint
+
 from ..priors import Uniform
 from .precision import Number, fraction, mp, mpfr, number, size
-from .quadrature import Panel, integrate
+from .quadrature import Panel, from_arb, integrate
 from .scalar import ScalarChannel
 
 
@@ -32,11 +34,12 @@ def _edge(half: Any, bits: int) -> list[Any]:
     """The integrals of −D log D, D′²/D and D·(log D)″² over one half of the line."""
     root_two, root_two_pi = mpfr.sqrt(2), mpfr.sqrt(2 * mpfr.const_pi())
     reach = math.sqrt(2 * (bits + 32) * math.log(2))
-    precision = mpfr.get_context().precision
 
     def tail(z: Any) -> Any:
-        with mpfr.context(precision=precision + int(z * z)):  # MPFR's own erfc is many times slower
-            return (1 - mpfr.erf(z / root_two)) / 2
+        """By flint, since the erfc of MPFR is many times slower."""
+        mantissa, exponent = map(int, (z / root_two).as_mantissa_exp())
+        with flint.ctx.workprec(mpfr.get_context().precision + 32):
+            return from_arb(flint.arb((mantissa, exponent)).erfc()) / 2
 
     def integrand(z: Any) -> tuple[Any, Any, Any]:
         far = z + 2 * half

@@ -70,7 +70,7 @@ def _cells(value: Any, digits: int, bound: str) -> tuple[str, str]:
         return ball["mid"], ball["rad"]
     if not value:
         return "0", "0"
-    text = mpmath.nstr(value, digits, strip_zeros=False, min_fixed=-5, max_fixed=digits)
+    text = str(mpmath.nstr(value, digits, strip_zeros=False, min_fixed=-5, max_fixed=digits))
     figures, _, exponent = text.partition("e")
     return text, f"1e{int(exponent or 0) - len(figures.partition('.')[2])}"
 

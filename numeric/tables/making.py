@@ -23,7 +23,7 @@ ACTIVATION_DIGITS = 20
 def table(
     kind: str,
     prior: Any = None,
-    order: int | Iterable[int] | None = None,
+    order: Any = None,
     activation: Any = None,
     alpha: Any = None,
     snr: Any = None,

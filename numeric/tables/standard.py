@@ -3,8 +3,6 @@
 import math
 from fractions import Fraction
 
-import mpmath
-
 from ..arguments import LARGEST
 from ..model import Model
 
@@ -51,7 +49,7 @@ FAR = ("0.1", "3", "100")
 def snrs_for(model: Model) -> list[Fraction]:
     """A percent and a hair to each side of every threshold of the fixed points, and well away from all of them."""
     found = model.thresholds(digits=14)
-    marks = [Fraction(mpmath.nstr(snr, 14)) for snr in found.information + found.amp + found.spinodal if snr < LARGEST]
+    marks = [Fraction(float(snr)) for snr in found.information + found.amp + found.spinodal if snr < LARGEST]
     points = [mark * Fraction(factor) for mark in marks for factor in NEAR]
     if not marks:
         rho = Fraction(model.second_moment)
