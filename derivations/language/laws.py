@@ -20,7 +20,7 @@ class Law(sp.Basic):
         pairs = [sp.Tuple(*(sp.sympify(part, strict=True) for part in pair)) for pair in pairs]
         if not pairs or any(pair.has(sp.Float) or not pair[1].is_positive for pair in pairs):
             raise ValueError("a law needs exact outcomes with exact positive weights")
-        total = sum(weight for _, weight in pairs)
+        total = sp.Add(*(weight for _, weight in pairs))
         return sp.Basic.__new__(cls, *(sp.Tuple(value, weight / total) for value, weight in pairs))
 
     @property

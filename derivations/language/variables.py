@@ -11,7 +11,7 @@ class Node(sp.Expr):
 
     is_commutative = True
     is_real = True
-    is_number = False  # pyright: ignore[reportAssignmentType]
+    is_number = False  # pyright: ignore[reportAssignmentType, reportIncompatibleMethodOverride]
 
     def _eval_derivative(self, variable: Any) -> Any:
         return None if variable in self.free_symbols else sp.S.Zero

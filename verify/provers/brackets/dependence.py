@@ -1,6 +1,7 @@
 """What an expression is a function of. That decides which rules may pass over it without looking inside."""
 
 from functools import lru_cache
+from operator import or_
 from typing import Any, NamedTuple
 
 import sympy as sp
@@ -25,7 +26,7 @@ class Dependence(NamedTuple):
         return any(self)
 
     def __or__(self, other: "Dependence") -> "Dependence":
-        return Dependence(*(mine | theirs for mine, theirs in zip(self, other, strict=True)))  # pyright: ignore
+        return Dependence._make(map(or_, self, other))
 
 
 @lru_cache(maxsize=50_000)

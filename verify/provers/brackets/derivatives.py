@@ -20,12 +20,14 @@ def carried_out(expression: Any, simplify: Callable[[Any], Any]) -> Any:
     """The expression with every derivative in it worked out. `simplify` is applied before and after each one."""
     if not expression.has(D, sp.Derivative, sp.Subs):
         return expression
+    orders: Any
     if isinstance(expression, D):
         orders, point = [(expression.variable, expression.args[2])], {expression.variable: expression.point}
     elif isinstance(expression, sp.Derivative) and expression.has(Node):
         orders, point = expression.variable_count, {}
     elif isinstance(expression, sp.Subs) and expression.has(Node):
-        orders, point = [], dict(zip(expression.variables, expression.point, strict=True))
+        variables, values = (list(part.args) for part in expression.args[1:])
+        orders, point = [], dict(zip(variables, values, strict=True))
     else:
         return rebuilt(expression, [carried_out(part, simplify) for part in expression.args])
     value = simplify(carried_out(expression.args[0], simplify))

@@ -7,11 +7,11 @@ polynomial, whose mean is exact, so a tensor of noise costs an integral in one o
 import math
 from collections.abc import Sequence
 from itertools import combinations_with_replacement
-from typing import Any
+from typing import Any, cast
 
 import sympy as sp
 
-from ....derivations.language.binders import D
+from ....derivations.language.binders import D, Scope, scope
 from ....derivations.language.brackets import Bracket, Expectation, LogPartition, Named
 from ....derivations.language.variables import Known, Noise, Sample, Variable
 from .balls import Growth
@@ -136,9 +136,8 @@ class Point:
                 return sum(terms, arithmetic.number(0))
             case sp.KroneckerDelta():
                 return arithmetic.number(int(len({whole(site, world.case, bound) for site in expression.args}) == 1))
-            case sp.Integral() if all(len(limit) == 3 for limit in expression.limits):
-                *inner, (variable, low, high) = expression.limits
-                body = sp.Integral(expression.function, *inner) if inner else expression.function
+            case sp.Integral() if all(len(limit.args) == 3 for limit in expression.limits):
+                body, variable, (low, high), _ = cast(Scope, scope(expression))
                 return arithmetic.integral(
                     lambda point: self.value(body, {**bound, variable: point}, sample), value(low), value(high)
                 )

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import sympy as sp
-from sympy.utilities.iterables import multiset_partitions
 
 from ....derivations.language.brackets import Exchangeable, Expectation, n
 from ....derivations.language.variables import Signal
 from .reading import normalised
+from .rules import partitions
 
 
 def normal_form(expression: Any, given: Sequence[Any] = ()) -> Any:
@@ -25,7 +25,7 @@ def normal_form(expression: Any, given: Sequence[Any] = ()) -> Any:
     return result
 
 
-def _at_first_sites(atom: Any, signal: Signal) -> Any:
+def _at_first_sites(atom: Any, signal: Any) -> Any:
     """A moment of an exchangeable signal at numbered sites, or its sum over all sites, in terms of X₁, X₂, ..."""
     mean, limits = (atom.function, atom.limits) if isinstance(atom, sp.Sum) else (atom, ())
     if not isinstance(mean, Expectation) or mean.fixed or any(limit[1:] != (1, n) for limit in limits):
@@ -49,6 +49,6 @@ def _at_first_sites(atom: Any, signal: Signal) -> Any:
     return sp.Add(
         *(
             sp.Mul(*(n - k for k in range(len(blocks)))) * moment(sum(exponents[k] for k in block) for block in blocks)
-            for blocks in multiset_partitions(len(indices))
+            for blocks in partitions(len(indices))
         )
     )

@@ -233,7 +233,7 @@ def _functions(product: Any, sites: dict[Any, Any] | None = None, symmetric: boo
     """Each factor of a product as it stands. `sites` gives the index that belongs in each slot."""
     sites = sites or {}
     result = ONE
-    parts = sp.Mul.make_args(product)
+    parts: Any = sp.Mul.make_args(product)
     symmetric = symmetric and sum(part.has(*sites) for part in parts) == 1
     for part in parts:
         if part.is_Rational:

@@ -140,9 +140,14 @@ def _swapped(polynomial: Polynomial, a: Label, b: Label) -> Polynomial:
     return mapped(polynomial, lambda factors: monomial(renamed(factors, {a: b, b: a})))
 
 
+def partitions(size: int) -> Any:
+    """The ways to split 0, ..., size − 1 into blocks."""
+    return multiset_partitions(size) if size else [[]]
+
+
 def _patterns(sites: Sequence[Label], weight: Callable[[int], Fraction]) -> Iterator[tuple[Fraction, Factors]]:
     """For each partition of the sites, the product of its blocks' weights, and deltas that tie each block."""
-    for blocks in multiset_partitions(len(sites)) if sites else [[]]:
+    for blocks in partitions(len(sites)):
         ties = _equal((sites[block[0]], sites[other]) for block in blocks for other in block[1:])
         yield prod((weight(len(block)) for block in blocks), start=Fraction(1)), ties
 

@@ -42,7 +42,8 @@ def community_threshold() -> Any:
     high = sp.sqrt((1 - density) / density)
     series = mmse_series(2, lambda k: density * high**k + (1 - density) * (-1 / high) ** k)
     curvature = sp.numer(sp.factor(sp.expand(series).coeff(SNR, 2)))
-    (threshold,) = (root for root in sp.Poly(curvature, density).real_roots() if 0 < root < sp.S.Half)
+    roots: Any = sp.Poly(curvature, density).real_roots()
+    (threshold,) = (root for root in roots if 0 < root < sp.S.Half)
     return threshold
 
 

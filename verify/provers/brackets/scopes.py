@@ -41,7 +41,7 @@ def restricted(expression: Any, bound: Case) -> tuple[Any, ...]:
 
 def summands(limits: Sequence[Any], case: Case, bound: Case) -> list[Case]:
     """The values of the variables in each term of a sum."""
-    found = [bound]
+    found: list[Case] = [bound]
     for index, low, high in reversed(limits):
         ranges = [(at, whole(low, case, at), whole(high, case, at)) for at in found]
         if any(last < first - 1 for _, first, last in ranges) or sum(b - a for _, a, b in ranges) > MAX_SUMMANDS:
