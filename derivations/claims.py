@@ -55,6 +55,8 @@ class Claim(Entry):
     given: Sequence[Any] = ()
     steps: Sequence[Any] = field(default=(), kw_only=True)
     """Statements on the way. Each is proved in turn, and then serves as a fact."""
+    held: Sequence[Any] = field(default=(), kw_only=True)
+    """Symbols at whose other values no fact and no step is tried. That changes no meaning, and shortens the search."""
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -67,6 +67,24 @@ class ForAll(Ranged, Boolean):
         return rf"\left(\forall\, {self.range_text(printer)}:\ {printer._print(self.body)}\right)"
 
 
+class Always(ForAll):
+    """`Always.surely(statement)`: it holds for every outcome of what is random. The variable is a placeholder."""
+
+    @classmethod
+    def surely(cls, statement: Any) -> Self:
+        return cls(statement, sp.Dummy("outcome", dummy_index=0, real=True))
+
+    def _sympystr(self, printer: Any) -> str:
+        return f"always {printer._print(self.body)}"
+
+    def _latex(self, printer: Any) -> str:
+        return rf"\text{{always }}{printer._print(self.body)}"
+
+
+class ByInduction(ForAll):
+    """`ForAll` over the integers from `low` up, with the hint that it is to be proved by induction."""
+
+
 class Shape(Ranged, Boolean):
     """A property of `body` as a function of the variable, on the range."""
 

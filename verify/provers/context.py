@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import sympy as sp
 from sympy.logic.boolalg import BooleanAtom
 
-from ...derivations.language import between, n, relation
+from ...derivations.language import ForAll, between, n, relation
 from ...derivations.language.binders import Ranged, fresh
 from .averages import Average, is_nonnegative
 from .domain import conditions
@@ -21,8 +21,8 @@ from .matching import triggers
 from .normal import Bound
 from .polynomials import vanishes
 from .preparation import Preparation
-from .reasons import ALGEBRA, ARITHMETIC, HYPOTHESES, Proof, Reason
-from .registry import LEMMAS, TACTICS
+from .reasons import ALGEBRA, ARITHMETIC, GOAL, HYPOTHESES, Proof, Reason
+from .registry import LEMMAS, SHORTCUTS, TACTICS
 from .solver import QUICK, THOROUGH, Answer, Point, Solver
 from .theory import Unsupported, owner
 
@@ -30,7 +30,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 HORIZONS = (1, 2, 3, 5, 9)
 """How many tactics may be nested, in one round after another: a short proof is found before a long detour."""
-_GOAL = Reason("the goal")
+_BRIEF = 4
 
 
 class Exhausted(Exception):
@@ -49,10 +49,13 @@ class Search:
     """On the clock of this process's CPU time."""
     effort: int = THOROUGH
     """How hard z3 tries on a goal that no tactic has reduced."""
+    held: frozenset[Any] = frozenset()
+    """Symbols at whose other values no fact is tried."""
     solver: Solver = field(init=False)
     room: int | None = None
     """How many more tactics may be nested; None between searches."""
     depth: int = 0
+    is_aside: bool = False
     cuts: int = 0
     """How often a search has stopped for want of room."""
     contradiction: Proof | None = None
@@ -114,8 +117,10 @@ class Context:
 
     def knowing(self, statement: Any, label: str) -> "Context":
         """With a statement that has been proved here, and so holds wherever the premises do."""
-        cut = clauses(Clause(label, tuple(variables(statement)), self.premises, statement), self.search.prepare)
-        return replace(self, facts=(*self.facts, *cut))
+        fixed = variables(*filter(_is_quantified, self.premises))
+        general = tuple(symbol for symbol in variables(statement) if symbol not in fixed)
+        cut = clauses(Clause(label, general, self.premises, statement), self.search.prepare)
+        return replace(self, facts=(*self.facts, *(clause.holding(self.search.held) for clause in cut)))
 
     @_remembered
     def entering(self, variable: Any, low: Any, high: Any, goal: Any) -> tuple["Context", Any]:
@@ -146,7 +151,20 @@ class Context:
 
     def follows(self, goal: Any) -> bool:
         """Whether a side condition follows at once, without lemmas or tactics."""
-        return self._evident(goal) or self._solve(goal, (), QUICK).possible is False
+        return self._evident(goal) or self._from_facts(goal) is not None
+
+    def _at_once(self, goal: Any) -> Proof | None:
+        if self._evident(goal):
+            return frozenset([Reason(ALGEBRA)])
+        return answer.needed if (answer := self._from_facts(goal)) else None
+
+    def _from_facts(self, goal: Any) -> Answer | None:
+        # Most side conditions are about the parameters, and follow from the premises without any fact.
+        bare = self._with(tuple(p for p in self.premises if is_flat(p) and not leaves(p)), (), ())
+        for context in (bare, self) if is_flat(goal) and not leaves(goal) and bare is not self else (self,):
+            if (answer := context._solve(goal, (), QUICK)).possible is False:
+                return answer
+        return None
 
     def sign(self, term: Any) -> int:
         """1 if the term is known to be nonnegative, else −1 if nonpositive, else 0."""
@@ -185,7 +203,17 @@ class Context:
 
     def aside(self, goal: Any) -> Proof | None:
         """A proof of a side condition that has a few levels of its own, wherever the search has got to."""
-        return self.prove_all(goal.args) if isinstance(goal, sp.And) else self._within(goal, 4)
+        if self.search.is_aside:  # or the lemma that asked for it could be asked for again
+            return self._at_once(goal)
+        self.search.is_aside = True
+        try:
+            return self._briefly(goal)
+        finally:
+            self.search.is_aside = False
+
+    def _briefly(self, goal: Any) -> Proof | None:
+        proofs = [self._within(part, _BRIEF) for part in sp.And.make_args(goal)]
+        return None if None in proofs else frozenset().union(*filter(None, proofs))
 
     def _within(self, goal: Any, room: int) -> Proof | None:
         search = self.search
@@ -206,13 +234,18 @@ class Context:
         return proof
 
     def _searched(self, goal: Any, room: int) -> Proof | None:
-        if self._evident(goal):
-            return frozenset([Reason(ALGEBRA)])
+        if self._evident(goal) or goal in self.premises:
+            return frozenset([Reason(HYPOTHESES if goal in self.premises else ALGEBRA)])
         if goal == sp.false or self.search.depth > 3 * HORIZONS[-1]:
             return None
-        if (answer := self._solve(goal, (), QUICK)).possible is False:
-            return answer.needed
-        if (proof := self._by_z3(goal, QUICK)) is not None:
+        if type(goal) is ForAll:  # no choice is made, so it takes no room
+            with suppress(Unsupported):
+                inner, point = self.entering(goal.variable, goal.low, goal.high, goal)
+                self.search.room = room
+                return inner.prove(goal.body_at(point))
+        if (proof := self.shortcut(goal)) is not None:
+            return proof
+        if (proof := self._at_once(goal)) is not None or (proof := self._by_z3(goal, QUICK)) is not None:
             return proof
         if room <= 0:
             self.search.cuts += 1
@@ -240,6 +273,17 @@ class Context:
             return True
         return isinstance(goal, sp.Eq | sp.Ge | sp.Le) and self.vanishes(goal.lhs - goal.rhs)
 
+    @_remembered
+    def shortcut(self, goal: Any) -> Proof | None:
+        """A proof that needs neither z3 nor a search."""
+        if self._evident(goal):
+            return frozenset([Reason(ALGEBRA)])
+        for name, rule in SHORTCUTS:
+            with suppress(Unsupported):
+                if (proof := rule(goal, self)) is not None:
+                    return proof | {Reason(name)}
+        return None
+
     def _by_z3(self, goal: Any, effort: int) -> Proof | None:
         """With the lemmas that the rules offer. More effort is spent only where less left z3 unsure."""
         if not is_flat(goal):
@@ -258,17 +302,19 @@ class Context:
         known = [*self.known(goal, *(lemma for _, lemma in lemmas)), *lemmas]
         self.search.spend()
         try:
-            answer = self.search.solver.ask([*known, (_GOAL, sp.Not(goal, evaluate=False))], effort)
+            answer = self.search.solver.ask([*known, (GOAL, sp.Not(goal, evaluate=False))], effort)
         except Unsupported:
             return Answer(True)
         if answer.possible and self.depth <= 2 and answer.point:
             self.search.guesses.append(answer.point)
         if answer.possible is not False:
             return answer
-        if known and (clash := self.search.solver.ask(known, QUICK)).possible is False:
-            self.search.contradiction = clash.needed
-            return Answer(True)
-        return Answer(False, answer.needed - {_GOAL} | {Reason(ARITHMETIC)})
+        if any(reason.statement is not None for reason, _ in known) and (clash := self.search.solver.ask(known, QUICK)).possible is False:
+            # An empty range or an impossible case is no fault; a contradiction that needs a general fact is.
+            if any(reason.statement is not None for reason in clash.needed):
+                self.search.contradiction = clash.needed
+                return Answer(True)
+        return Answer(False, lambda: answer.needed - {GOAL} | {Reason(ARITHMETIC)})
 
     @_remembered
     def subjects(self, goal: Any) -> tuple[Any, ...]:
@@ -288,20 +334,23 @@ class Context:
     def instances(self, *targets: Any) -> list[tuple[Clause, list[Any]]]:
         """Clauses without variables, each with those of its guards that are still open."""
         found = instances((*self.assumed, *self.facts), [*targets, *filter(is_flat, self.premises)], self.renamed)
-        guarded = ((instance, self._open_guards(instance.label, instance.guards)) for instance in found)
+        guarded = ((instance, self._open_guards(instance.guards)) for instance in found)
         return [(instance, guards) for instance, guards in guarded if guards is not None]
 
     @_remembered
-    def _open_guards(self, label: str, guards: Sequence[Any]) -> list[Any] | None:
+    def _open_guards(self, guards: Sequence[Any]) -> list[Any] | None:
         """Guards with quantifiers are beyond z3, so they are proved here or the instance is dropped."""
         guards = [guard for guard in guards if guard not in self.premises and not self._evident(guard)]
         if hard := list(filter(_is_quantified, guards)):
-            # Without the clauses that could bring the search back here.
-            facts = tuple(fact for fact in self.facts if fact.label != label)
-            assumed = tuple(c for c in self.assumed if label != HYPOTHESES or not any(map(_is_quantified, c.guards)))
-            if any(self._with(self.premises, assumed, facts).aside(guard) is None for guard in hard):
+            # Without the clauses that would bring the search back here.
+            assumed, facts = (tuple(filter(self._is_simple, found)) for found in (self.assumed, self.facts))
+            if any(self._with(self.premises, assumed, facts)._briefly(guard) is None for guard in hard):
                 return None
         return [guard for guard in guards if guard not in hard]
+
+    def _is_simple(self, clause: Clause) -> bool:
+        quantified = [guard for guard in clause.guards if _is_quantified(guard)]
+        return all(guard in self.premises and not free(guard) & set(clause.variables) for guard in quantified)
 
 
 def _is_quantified(statement: Any) -> bool:

@@ -13,7 +13,7 @@ from ...derivations.language import D, ForAll, Named, relation, substitute
 from ...derivations.language.binders import AtInfinity, Extremum, scope
 from ...derivations.language.functions import Unknown
 from ...derivations.language.remainders import Remainder
-from ...derivations.language.statements import Chain, Monotone, Proposition
+from ...derivations.language.statements import Always, Chain, Monotone, Proposition
 from .averages import average_of, is_nonnegative
 from .expressions import ARITHMETIC, KINKED, can_stand_for, free, implies, is_random, signs_of
 from .matching import triggers
@@ -24,25 +24,10 @@ _TRANSPARENT = (sp.core.relational.Relational, BooleanFunction, Chain, Propositi
 _simplified = Preparation()
 
 
-class Always(ForAll):
-    """Its body holds for every outcome of what is random. The variable is a placeholder."""
-
-    def _sympystr(self, printer: Any) -> str:
-        return f"always {printer._print(self.body)}"
-
-
 @lru_cache(maxsize=50_000)
 def conditions(node: Any, moving: frozenset[Any] = frozenset()) -> tuple[Any, ...]:
     """What must hold for `node` to be defined, and differentiable in the symbols `moving`. Inner conditions first."""
-    return tuple(dict.fromkeys(_unquantified(found) for found in _conditions(node, moving) if not _evident(found)))
-
-
-def _unquantified(condition: Any) -> Any:
-    """Without a quantifier whose variable plays no part, over a range that is never empty."""
-    is_idle = type(condition) is ForAll and condition.variable not in free(condition.body)
-    if is_idle and condition.variable.is_positive and condition.low == 1 and condition.high.is_positive and condition.high.is_integer:
-        return condition.body
-    return condition
+    return tuple(dict.fromkeys(found for found in _conditions(node, moving) if not _evident(found)))
 
 
 def _within(parts: Any, moving: frozenset[Any]) -> list[Any]:
@@ -82,9 +67,6 @@ def _conditions(node: Any, moving: frozenset[Any]) -> list[Any]:
     )
 
 
-_PLACEHOLDER = sp.Dummy("outcome", real=True)
-
-
 def _of_normal_form(term: Any, moving: frozenset[Any]) -> list[Any]:
     if isinstance(term, ARITHMETIC):
         return [found for part in term.args for found in _of_normal_form(part, moving)] + _of_operation(term, moving)
@@ -106,7 +88,7 @@ def _of_theory(node: Any, moving: frozenset[Any]) -> list[Any]:
     found = list(owner(node).conditions(node))
     if average := average_of(node):
         inner = conditions(average.body, moving)
-        found += [Always(condition, _PLACEHOLDER) if average.varies(condition) else condition for condition in inner]
+        found += [Always.surely(condition) if average.varies(condition) else condition for condition in inner]
     return found
 
 
@@ -170,9 +152,10 @@ def _of_binder(node: Any, moving: frozenset[Any]) -> list[Any]:
     if not can_stand_for(anywhere, variable):
         raise Unsupported(f"the variable of {node} has assumptions beyond its sign")
     ranges = [(low, high), (high, low)] if isinstance(node, sp.Integral) else [(low, high)]
+    may_be_empty = not isinstance(node, sp.Integral | Extremum) and not (high - low + (1 if is_whole else 0)).is_positive
     for ends in ranges:
         found += [ForAll(sign, anywhere, *ends) for sign in signs_of(variable, anywhere)]
-        found += [ForAll(condition, variable, *ends) for condition in inner]
+        found += [ForAll(c, variable, *ends) if variable in free(c) or may_be_empty else c for c in inner]
     return found + (
         [relation(low, "<=", high)] if isinstance(node, Extremum) and low != -sp.oo and high != sp.oo else []
     )

@@ -8,7 +8,7 @@ import sympy as sp
 from sympy.logic.boolalg import BooleanAtom
 
 from ...derivations.language import relation
-from .expressions import signs_of
+from .expressions import leaves, signs_of
 from .normal import Normaliser, common_factor, normaliser, rational_power
 from .theory import Unsupported
 
@@ -99,12 +99,12 @@ class Encoder:
         if not statement.is_Relational:
             return self._name(self.normal(statement), atoms)
         difference = self.normal(statement.lhs) - self.normal(statement.rhs)
-        if all(atom.is_integer for atom in difference.atoms()) and difference.is_integer:
+        if not difference.is_number and not leaves(difference) and difference.is_integer:
             self._name(Whole(difference), atoms)
         # Without its positive factors and denominators, a relation has fewer variables and a lower degree.
         monomial, rest = common_factor(difference)
         kept = [factor for factor in sp.Mul.make_args(monomial) if not factor.is_positive]
-        difference = sp.Mul(*kept, rest, evaluate=False) if kept else rest
+        difference = sp.Mul(*kept) if rest == 1 else sp.Mul(*kept, rest, evaluate=False)
         if difference.is_Rational:
             return "true" if statement.func(difference, 0) else "false"
         return f"({_RELATIONS[statement.func]} {self._term(difference, atoms)} 0)"

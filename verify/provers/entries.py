@@ -32,7 +32,8 @@ def check(entry: Entry) -> Outcome:
 
 
 def problem_of(claim: Claim) -> Problem:
-    return Problem.of(claim.statement, claim.given, claim.uses, claim.steps)
+    problem = Problem.of(claim.statement, claim.given, claim.uses, claim.steps)
+    return replace(problem, held=frozenset(map(plain, claim.held)))
 
 
 def _erratum(erratum: Erratum) -> Outcome:

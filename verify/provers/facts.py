@@ -52,6 +52,10 @@ class Clause:
             return None
         return Clause(self.label, tuple(v for v in self.variables if v not in values), (*needed, *guards), body)
 
+    def holding(self, symbols: frozenset[Any]) -> "Clause":
+        """The clause with these of its variables taken as themselves."""
+        return replace(self, variables=tuple(symbol for symbol in self.variables if symbol not in symbols))
+
     def _admits(self, symbol: Any, value: Any) -> bool:
         # E(aX) = aE(X) for every number a, but not for a = X; and the law of the signal goes with its size.
         touched = [term for term in triggers(self.whole) if owner(term) and (symbol in free(term) or symbol == n)]

@@ -5,10 +5,12 @@ from functools import lru_cache
 from typing import Any
 
 import sympy as sp
+from sympy.logic.boolalg import Boolean, BooleanFunction
 
+from ...derivations.language import E, Posterior
 from ...derivations.language.binders import scope
 from ...derivations.language.functions import Unknown
-from .expressions import ARITHMETIC, free
+from .expressions import ARITHMETIC, free, leaves
 
 Binding = Mapping[Any, Any]
 MOST = 30
@@ -18,21 +20,16 @@ MOST = 30
 def triggers(expression: Any) -> tuple[Any, ...]:
     """The parts by which a statement is recognised: all that is neither arithmetic nor logic, at any depth."""
     found = [trigger for part in expression.args for trigger in triggers(part)]
-    is_glue = expression.is_Relational or isinstance(expression, (sp.logic.boolalg.BooleanFunction, sp.Tuple))
-    is_glue = is_glue or expression.is_Add or expression.is_Mul or expression.is_Pow
-    return tuple(dict.fromkeys(found if is_glue or not expression.args else [expression, *found]))
+    is_glue = expression.is_Relational or isinstance(expression, BooleanFunction | sp.Add | sp.Mul | sp.Pow)
+    is_part = isinstance(expression, sp.Expr | Boolean | Posterior) and (expression.args or isinstance(expression, Unknown))
+    return tuple(dict.fromkeys([expression, *found] if is_part and not is_glue else found))
 
 
 def bindings(statement: Any, unknowns: frozenset[Any], targets: Sequence[Any]) -> list[Binding]:
     """Values for some of the unknowns under which parts of the statement are parts of the targets."""
-    pool: dict[Any, dict[Any, frozenset[Any]]] = {}
-    for target in targets:
-        for term in triggers(target):
-            pool.setdefault(_head(term), {})[term] = free(target)
+    pool = _pool(tuple(targets))
     found: list[Binding] = [{}]
-    for pattern in triggers(statement):
-        if not free(pattern) & unknowns or isinstance(pattern, sp.Abs):
-            continue
+    for pattern in _patterns(statement, unknowns):
         options = [
             {symbol: value for symbol, value in option.items() if free(value) <= visible}
             for term, visible in pool.get(_head(pattern), {}).items()
@@ -41,6 +38,33 @@ def bindings(statement: Any, unknowns: frozenset[Any], targets: Sequence[Any]) -
         found = _distinct([*found, *_joined(found, _distinct(options))])[: 4 * MOST]
     fullest = [a for a in found if a and not any(len(b) > len(a) and a.items() <= b.items() for b in found)]
     return fullest[:MOST]
+
+
+@lru_cache(maxsize=200)
+def _pool(targets: tuple[Any, ...]) -> dict[Any, dict[Any, frozenset[Any]]]:
+    """The triggers by their heads, each with the symbols that are free around it."""
+    pool: dict[Any, dict[Any, frozenset[Any]]] = {}
+    for target in targets:
+        for term in triggers(target):
+            alike = pool.setdefault(_head(term), {})
+            alike[term] = alike.get(term, frozenset()) | free(target)
+    return pool
+
+
+@lru_cache(maxsize=50_000)
+def _patterns(part: Any, unknowns: frozenset[Any]) -> tuple[Any, ...]:
+    """The triggers that can tell the value of an unknown."""
+    if isinstance(part, E) and (model := _telling_model(part, unknowns)):
+        return _patterns(model, unknowns)
+    found = [pattern for inner in part.args if inner.has(*unknowns) for pattern in _patterns(inner, unknowns)]
+    is_pattern = triggers(part)[:1] == (part,) and free(part) & unknowns and not isinstance(part, sp.Abs)
+    return tuple(dict.fromkeys([part, *found] if is_pattern else found))
+
+
+def _telling_model(mean: Any, unknowns: frozenset[Any]) -> Any:
+    """The one posterior in a mean, if it holds all its unknowns. It is far quicker to match than a Hamiltonian."""
+    models = [term for term in triggers(mean) if isinstance(term, Posterior)]
+    return models[0] if len(models) == 1 and free(mean) & unknowns <= free(models[0]) else None
 
 
 def _head(term: Any) -> Any:
@@ -56,6 +80,9 @@ def matches(pattern: Any, term: Any, unknowns: frozenset[Any]) -> list[Binding]:
         return [{}] if pattern == term or pattern.is_Symbol or not isinstance(pattern, sp.Expr) else []
     if pattern == term:
         return [{symbol: symbol for symbol in unknowns & free(pattern)}]
+    if isinstance(pattern, E) and isinstance(term, E) and (model := _telling_model(pattern, unknowns)):
+        others = (other for other in triggers(term) if isinstance(other, Posterior))
+        return [option for other in others for option in matches(model, other, unknowns)]
     if (pattern.is_Add or pattern.is_Mul) and isinstance(term, sp.Expr):
         return _distinct(_solved(pattern, term, unknowns))
     if pattern.is_Pow and pattern.exp.is_Rational and isinstance(term, sp.Expr):
@@ -80,11 +107,20 @@ def _solved(pattern: Any, term: Any, unknowns: frozenset[Any]) -> Iterator[Bindi
     for operand in pattern.args:
         if operand.has(*unknowns):
             others = pattern.func(*(other for other in pattern.args if other != operand))
-            rest = term - others if pattern.is_Add else sp.factor_terms(term) / others if term.is_Add else term / others
+            rest = term - others if pattern.is_Add else _factored(term) / others
             kept = {symbol: symbol for symbol in unknowns & free(others)}
             # What is left must not mention the unknowns that were set aside, or it is no match but a detour.
             if not (free(rest) & kept.keys()) - free(operand):
                 yield from _joined([kept], matches(operand, rest, unknowns))
+
+
+@lru_cache(maxsize=50_000)
+def _factored(term: Any) -> Any:
+    """A sum with its common factors taken out. SymPy would go on to factor the inside of every mean."""
+    if not term.is_Add:
+        return term
+    masks = {leaf: sp.Dummy(real=True) for leaf in leaves(term)}
+    return sp.factor_terms(term.xreplace(masks)).xreplace({mask: leaf for leaf, mask in masks.items()})
 
 
 def _joined(first: Sequence[Binding], second: Sequence[Binding]) -> Iterator[Binding]:

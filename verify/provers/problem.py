@@ -33,6 +33,7 @@ class Problem:
     given: tuple[Any, ...] = ()
     uses: Sequence[Any] = ()
     steps: tuple[Any, ...] = ()
+    held: frozenset[Any] = frozenset()
     effort: int = THOROUGH
     """How hard z3 tries on the goal itself."""
     queries: int = QUERIES
@@ -91,10 +92,11 @@ class Problem:
         """The facts, but not yet the hypotheses."""
         prepare = self.preparation
         owned = tuple(hypothesis for hypothesis in self.given if owner(hypothesis))
-        search = Search(prepare, encoder(owned), self.queries, time.process_time() + self.seconds, self.effort)
+        search = Search(prepare, encoder(owned), self.queries, time.process_time() + self.seconds, self.effort, self.held)
         spoken = sp.Tuple(self.whole, *self.steps, *(source.entry.statement for source in self.facts))
         families = dict.fromkeys(node.family for node in triggers(prepare(spoken)) if getattr(node, "family", None))
-        return Context(search, facts=tuple(c for source in self.facts for c in _clauses(source, families, prepare)))
+        facts = (clause for source in self.facts for clause in _clauses(source, families, prepare))
+        return Context(search, facts=tuple(clause.holding(self.held) for clause in facts))
 
 
 def _cited_under(entries: Sequence[Entry]) -> list[Cited]:

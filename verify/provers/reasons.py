@@ -14,6 +14,7 @@ class Reason(NamedTuple):
 
 
 Proof = frozenset[Reason]
+GOAL = Reason("the goal")
 
 
 def names(proof: Proof) -> set[str]:

@@ -44,7 +44,7 @@ def _load() -> None:
 
 _atoms, _pairs = Rules(), Rules()
 ATOM_RULES, PAIR_RULES = lru_cache(maxsize=50_000)(_atoms), lru_cache(maxsize=50_000)(_pairs)
-LEMMAS, CONSEQUENCES, TACTICS = Rules(), Rules(), Rules()
+LEMMAS, CONSEQUENCES, SHORTCUTS, TACTICS = Rules(), Rules(), Rules(), Rules()
 
 about_atoms = _atoms.add
 """`rule(atom)` yields what is always true of an atom of the normal form."""
@@ -54,5 +54,7 @@ lemmas = LEMMAS.add
 """`rule(goal, context)` yields true statements that may help with a goal which the facts alone do not give."""
 consequences = CONSEQUENCES.add
 """`rule(statement)` yields what follows from a shape or a proposition, when that is a hypothesis or a fact."""
+shortcut = SHORTCUTS.add
+"""`rule(goal, context)` returns a proof or None, as a tactic does. It is asked before z3, so it must not search."""
 tactic = TACTICS.add
 """`rule(goal, context)` proves the goal from smaller ones by `context.prove`, and returns the proof or None."""

@@ -5,31 +5,39 @@ how busy the machine is nor on what was checked before.
 """
 
 import re
-from collections.abc import Sequence
-from functools import cached_property
-from itertools import combinations
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import combinations, islice
 from typing import Any, NamedTuple
 
 import sympy as sp
 
 from .encoding import Encoder, Formula, Root
-from .reasons import Proof, Reason
+from .expressions import is_random
+from .normal import Bound
+from .reasons import GOAL, HYPOTHESES, Proof, Reason
 from .registry import ATOM_RULES, PAIR_RULES
 
 QUICK, THOROUGH, UTMOST = 15_000, 150_000, 30_000_000
 _STEPS_PER_MILLISECOND = 10  # far fewer than z3 makes: the clock only stops the rare loop that counts no steps
 _GENERATIONS = 2
 _MOST_PAIRS = 200
-_MOST_REASONS = 12
+_MOST_TRIES = 30
 _VARIABLE = re.compile(r"\ba\d+")
 
 
-class Answer(NamedTuple):
+@dataclass(frozen=True)
+class Answer:
     possible: bool | None
     """Whether they can all hold; None if z3 gave up."""
-    needed: Proof = frozenset()
-    """If not, reasons that suffice for the contradiction."""
+    explain: Callable[[], Proof] = frozenset
     point: "Point | None" = None
+
+    @cached_property
+    def needed(self) -> Proof:
+        """If they cannot, reasons that suffice for the contradiction. Finding few of them takes time."""
+        return self.explain()
 
 
 class Query:
@@ -46,7 +54,7 @@ class Query:
             new = [atom for atom in self.atoms if isinstance(atom, sp.Basic) and atom not in seen]
             seen.update(new)
             self._add_lemmas([found for atom in new for found in ATOM_RULES(atom)])
-        kinds = sp.sift([atom for atom in self.atoms if isinstance(atom, sp.Basic) and atom.args], lambda a: a.func)
+        kinds = sp.sift([atom for atom in self.atoms if isinstance(atom, sp.Basic) and atom.args], _kind)
         pairs = [pair for alike in kinds.values() for pair in combinations(alike, 2)][:_MOST_PAIRS]
         self._add_lemmas([found for pair in pairs for found in PAIR_RULES(*pair)])
         self._link_roots()
@@ -100,29 +108,36 @@ class Solver:
     def _context(self) -> Any:
         return self._z3.Context()
 
+    @cached_property
+    def _nlsat(self) -> Any:
+        return self._z3.Tactic("qfnra-nlsat", self._context)
+
     def ask(self, statements: Sequence[tuple[Reason, Any]], effort: int) -> Answer:
         z3, query = self._z3, Query(self._encoder, statements)
-        # The general solver is best at combining many facts, and the complete one at a few hard ones.
-        solver = _limited(z3.SimpleSolver(ctx=self._context), min(effort, THOROUGH), query.switched())
-        solver.set("core.minimize", True)
-        result = solver.check(*(z3.Bool(f"s{index}", self._context) for index in range(len(query.reasons))))
-        if result == z3.unsat:
-            return Answer(False, frozenset(query.reasons[int(s.decl().name()[1:])] for s in solver.unsat_core()))
+        # The complete solver is quick on most questions, and the general one gets further with many facts.
+        solver = self._complete(query, query.reasons, effort)
+        if (result := solver.check()) == z3.unsat:
+            return Answer(False, lambda: self._needed(query, query.reasons, effort))
         if result == z3.unknown:
-            solver = self._complete(query, query.reasons, effort)
-            result = solver.check()
+            solver = _limited(z3.SimpleSolver(ctx=self._context), min(effort, THOROUGH), query.switched())
+            result = solver.check(*(z3.Bool(f"s{index}", self._context) for index in range(len(query.reasons))))
         if result == z3.unsat:
-            return Answer(False, self._needed(query))
+            core = sorted(int(switch.decl().name()[1:]) for switch in solver.unsat_core())
+            return Answer(False, lambda: self._needed(query, [query.reasons[index] for index in core], QUICK))
         return Answer(True, point=Point(z3, solver.model(), query)) if result == z3.sat else Answer(None)
 
     def _complete(self, query: Query, reasons: Sequence[Reason], effort: int) -> Any:
-        return _limited(self._z3.Tactic("qfnra-nlsat", self._context).solver(), effort, query.plain(reasons))
+        return _limited(self._nlsat.solver(), effort, query.plain(reasons))
 
-    def _needed(self, query: Query) -> Proof:
-        reasons = query.reasons
-        for reason in query.reasons[::-1][:_MOST_REASONS]:
-            others = [other for other in reasons if other != reason]
-            reasons = others if self._complete(query, others, QUICK // 3).check() == self._z3.unsat else reasons
+    def _needed(self, query: Query, reasons: list[Reason], effort: int) -> Proof:
+        """Leave out as many as can be: first in halves, and at last one by one."""
+        groups = [[reason for reason in reversed(reasons) if reason not in (GOAL, Reason(HYPOTHESES))]]
+        for group in islice(groups, _MOST_TRIES):
+            others = [reason for reason in reasons if reason not in group]
+            if group and self._complete(query, others, min(effort, QUICK)).check() == self._z3.unsat:
+                reasons = others
+            elif len(group) > 1:
+                groups += [group[: len(group) // 2], group[len(group) // 2 :]]
         return frozenset(reasons)
 
 
@@ -143,6 +158,18 @@ class Point(NamedTuple):
             return sp.Rational(value.as_fraction())
         polynomial = sp.Poly([int(str(coefficient)) for coefficient in reversed(value.poly())], sp.Symbol("x"))
         return polynomial.real_roots()[value.index() - 1]
+
+
+def _kind(atom: Any) -> Any:
+    """Atoms of one kind differ in plain numbers alone."""
+    return atom.func, tuple(map(_skeleton, atom.args))
+
+
+@lru_cache(maxsize=50_000)
+def _skeleton(part: Any) -> Any:
+    if isinstance(part, sp.Expr) and not part.has(Bound) and not is_random(part):
+        return None
+    return _kind(part) if part.args else part
 
 
 def _limited(solver: Any, effort: int, text: str) -> Any:

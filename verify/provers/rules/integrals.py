@@ -89,10 +89,10 @@ def change_of_variable(goal: Any, context: Context) -> Iterator[Any]:
     and g′ ≥ 1."""
     for old, new in permutations(_integrals(goal, context), 2):
         x, u = old.variable, new.variable
-        if x in free(new.body) - {u}:
+        if x in free(new.body) - {u} or old.ends == new.ends:
             continue
         for g in (found[u] for found in bindings(new.body, frozenset([u]), [old.body])):
-            if x not in free(g) or (g == x and old.ends == new.ends):
+            if x not in free(g) or g == x or not _is_made_of(substitute(new.body, {u: g}), old.body, context):
                 continue
             try:
                 slope, needed = differentiate(g, x), conditions(D(g, x))
@@ -110,3 +110,7 @@ def change_of_variable(goal: Any, context: Context) -> Iterator[Any]:
                 and context.aside(ForAll(relation(slope, ">=", 1), x, *old.ends))
             ):
                 yield implies([old.upright], relation(old.over(composed), "<=", changed))
+
+
+def _is_made_of(part: Any, whole: Any, context: Context) -> bool:
+    return set(leaves(context.normal(part))) <= set(leaves(context.normal(whole)))

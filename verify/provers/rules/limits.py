@@ -132,11 +132,19 @@ def compare_limits(goal: Any, context: Context) -> Proof | None:
 
 
 def _large(index: Any, context: Context) -> list[Any]:
-    """The facts' hypotheses of the form `index ≥ threshold`, which all hold from some index on."""
+    """Those of the facts' hypotheses that hold from some index on."""
     guards = (guard for fact in (*context.facts, *context.assumed) for guard in fact.guards if gap(guard) is not None)
-    return [
-        g for g in dict.fromkeys(guards) if g.gts == index and not _moves(g.lts, index) and not g.lts.has(AtInfinity)
-    ]
+    return [guard for guard in dict.fromkeys(guards) if _holds_eventually(guard, index, context)]
+
+
+def _holds_eventually(guard: Any, index: Any, context: Context) -> bool:
+    """As `index ≥ threshold` does, and an inequality that is strict in the limit."""
+    if not _moves(guard, index) or guard.has(AtInfinity):
+        return False
+    if guard.gts == index:
+        return not _moves(guard.lts, index)
+    room = limit_of(gap(guard), index, context)
+    return room is not None and context.follows(relation(room, ">", 0))
 
 
 @tactic("the order of a remainder", rank=1)

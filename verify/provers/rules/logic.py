@@ -5,10 +5,9 @@ from typing import Any
 
 import sympy as sp
 
-from ....derivations.language import ForAll, equal, relation
+from ....derivations.language import Always, equal, relation
 from ....derivations.language.binders import scope
 from ..context import Context, Proof
-from ..domain import Always
 from ..expressions import ARITHMETIC, free, implies, is_flat, is_random, leaves
 from ..registry import about_atoms, about_pairs, tactic
 from ..theory import owner
@@ -18,11 +17,6 @@ from ..theory import owner
 def introduce(goal: Any, context: Context) -> Proof | None:
     if isinstance(goal, Always):
         return context.forgetting(is_random).prove(goal.body)
-    if isinstance(goal, ForAll):
-        inner, point = context.entering(goal.variable, goal.low, goal.high, goal)
-        if (proof := inner.prove(goal.body_at(point))) is None and context.follows(relation(goal.high, "<", goal.low)):
-            return frozenset()
-        return proof
     if isinstance(goal, sp.Implies):
         return context.assuming(goal.args[0]).prove(goal.args[1])
     if isinstance(goal, sp.Equivalent):

@@ -5,12 +5,11 @@ from typing import Any
 
 import sympy as sp
 
-from ....derivations.language import D, ForAll, Inf, Lipschitz, Minimised, Sup, between, equal, relation
+from ....derivations.language import Always, D, ForAll, Inf, Lipschitz, Minimised, Sup, between, equal, relation
 from ....derivations.language.binders import Extremum
 from ....derivations.language.statements import Curved, Monotone, Shape
 from ..context import Context, Proof
 from ..derivatives import differentiate
-from ..domain import Always
 from ..expressions import free, implies, kinds_of, leaves, split, summands
 from ..matching import bindings
 from ..registry import consequences, lemmas, tactic
