@@ -20,7 +20,6 @@ from ..language import (
     X,
     Z,
     chain,
-    constant,
     equal,
     exp,
     log,
@@ -36,7 +35,7 @@ from ..language import (
 from .interpolation import Zt, along, epsilon, f_n, i_n, interpolating, observations, on_the_path, path, slope, t
 from .model import X3, Q, bounded, exchangeable, h_n, i1, i2, i3, j, phi_max, rho_x, snr, x3
 
-steepest = constant("Rprime_max", nonnegative=True)
+steepest = sp.Symbol("Rprime_max", nonnegative=True)
 """The uniform bound on R′(t, ε)."""
 slope_is_bounded = relation(Abs(slope), "<=", steepest)
 large_system = [bounded, exchangeable, n >= 3]
@@ -213,14 +212,22 @@ perturbation_slope = Erratum(
     given=[epsilon > 0],
 )
 
-perturbation_is_gentle = Claim(
+perturbation_slope_bound = Claim(
     "tensor/perturbation-bound",
-    "After (59): the free entropy is Lipschitz in ε.",
+    "After (59): that derivative is the mean overlap, and so is bounded.",
     And(
         equal(D(f_n(start), epsilon), snr / 4 * E(start.gibbs(Q))),
-        Lipschitz(f_n(start), epsilon, 0, oo, snr * phi_max**2 / 4),
+        relation(Abs(D(f_n(start), epsilon)), "<=", snr * phi_max**2 / 4),
     ),
     given=[bounded],
+)
+
+mean_value = Claim(
+    "tensor/perturbed-free-entropy",
+    "After (59): the mean value theorem for the free entropy.",
+    relation(Abs(f_n(start) - f_n(unperturbed)), "<=", snr * phi_max**2 / 4 * epsilon),
+    given=[bounded],
+    steps=[Lipschitz(f_n(start), epsilon, 0, oo, snr * phi_max**2 / 4)],
 )
 
 perturbation = Claim(
@@ -228,8 +235,8 @@ perturbation = Claim(
     "The side channel changes the information at t = 0 by O(ε).",
     relation(Abs(i_n(start) - h_n), "<=", snr * phi_max**2 / 2 * epsilon),
     given=[bounded, exchangeable],
-    uses=[triangle, perturbation_is_gentle],
-    steps=[relation(Abs(f_n(start) - f_n(unperturbed)), "<=", snr * phi_max**2 / 4 * epsilon)],
+    uses=[triangle, mean_value],
+    steps=[relation(square, "<=", phi_max**2)],
 )
 
 lemma_4 = Parts(

@@ -7,13 +7,21 @@ from ..language import And, D, E, Law, O, X, Z, between, chain, equal, n, site_s
 from .interpolation import G, R, along, fixed, on_the_path, self_overlap, t
 from .model import X3, Q, bounded, h_n, i, i1, i2, i3, j, j1, j2, j3, observed, phi_max, snr, tensor_mmse, x3
 
-repeated_sites = O(1 / n, phi_max**6 / (2 * n))
+repeated_sites = O(1 / n, 2 * phi_max**6 / n)
+
+
+def _error(a: Any, b: Any, c: Any) -> Any:
+    return E((X[a] * X[b] * X[c] - observed.gibbs(x[a] * x[b] * x[c])) ** 2)
+
+
+_ties = (site_sum(_error(i, i, j), i, j) / 4 + site_sum(_error(i, i, i), i) / 6) / n**3
 
 i_mmse = Claim(
     "tensor/eq-6",
     "I-MMSE for the tensor. The remainder comes from the triples with a repeated site.",
     equal(D(h_n, snr), tensor_mmse / 12 + repeated_sites),
     given=[bounded],
+    steps=[equal(D(h_n, snr), tensor_mmse / 12 + _ties), between(0, _ties, repeated_sites.bound)],
     note="The paper writes I(X, Y | W) for I(X; Y | W), here and in Section IV.",
 )
 
@@ -65,6 +73,7 @@ first_derivative = Erratum(
         "The derivative of the information is the error on the observed entries.",
         _first_derivative(X3),
         given=[bounded],
+        uses=[i_mmse],
     ),
     given=[bounded],
 )

@@ -5,8 +5,8 @@ from typing import Any
 import sympy as sp
 
 from ..claims import Claim, Parts
-from ..language import D, E, Integral, X, chain, log, n, overlap, relation, site_sum, sqrt, x
-from .fluctuations import L, gibbs, identity, mean, q, response, thermal, thermal_fluctuations
+from ..language import D, E, Integral, X, chain, equal, log, n, overlap, relation, site_sum, sqrt, x
+from .fluctuations import L, gibbs, identity, mean, q, response, response_is_positive, thermal, thermal_fluctuations
 from .interpolation import R, Zt, f_n, fixed, t
 from .model import Q, bounded, j, phi_max, snr
 
@@ -77,34 +77,55 @@ slope_bound = Claim(
 
 _curvature = over_the_interval(D(f, R, 2) / n)
 
-curvature_integral = Claim(
+fundamental_theorem = Claim(
     "tensor/curvature-integral",
-    "Before (88): the fundamental theorem of calculus, and (88) at both ends.",
-    chain(_curvature, "=", D(f, R, at=b) / n - D(f, R, at=a) / n, "<=", snr * phi_max**2 / (4 * n)),
+    "Before (88): the fundamental theorem of calculus.",
+    equal(_curvature, D(f, R, at=b) / n - D(f, R, at=a) / n),
     given=on_an_interval,
-    uses=[slope_bound],
+)
+
+curvature_integral = Claim(
+    "tensor/curvature-bound",
+    "After (88): the integral of the second derivative, by (88) at both ends.",
+    relation(_curvature, "<=", snr * phi_max**2 / (4 * n)),
+    given=on_an_interval,
+    uses=[fundamental_theorem, slope_bound],
 )
 
 _thermal_overlap = snr / 4 * over_the_interval(thermal(Q))
 
+_root, _response = over_the_interval(sqrt(response)), over_the_interval(response)
+
+integrated_lemma_6 = Claim(
+    "tensor/integral-of-69",
+    "Before (89): the integral of (69).",
+    relation(_thermal_overlap, "<=", phi_max**2 / sqrt(2) * _root),
+    given=on_an_interval,
+    uses=[thermal_fluctuations, response_is_positive],
+)
+
+cauchy_schwarz_in_r = Claim(
+    "tensor/integral-of-the-root",
+    "Before (89): Cauchy-Schwarz on [a, b].",
+    relation(_root**2, "<=", (b - a) * _response),
+    given=on_an_interval,
+    uses=[response_is_positive],
+)
+
 thermal_overlap_integral = Claim(
     "tensor/eq-89",
-    "The integral of (69), by Cauchy-Schwarz.",
+    "The thermal variance of the overlap, on average over R.",
     chain(
         _thermal_overlap,
         "<=",
-        phi_max**2 * sqrt((b - a) / 2 * over_the_interval(response)),
+        phi_max**2 * sqrt((b - a) / 2 * _response),
         "=",
         phi_max**2 * sqrt((b - a) / 2 * _curvature),
         "<=",
         phi_max**3 * sqrt(snr * (b - a) / (8 * n)),
     ),
     given=on_an_interval,
-    uses=[thermal_fluctuations, curvature_integral],
-    steps=[
-        relation(_thermal_overlap, "<=", phi_max**2 / sqrt(2) * over_the_interval(sqrt(response))),
-        relation(over_the_interval(sqrt(response)) ** 2, "<=", (b - a) * over_the_interval(response)),
-    ],
+    uses=[integrated_lemma_6, cauchy_schwarz_in_r, curvature_integral],
 )
 
 
@@ -138,6 +159,14 @@ swap = identity(
 
 doubling = identity("eq-92", "The two terms are equal.", thermal(Q) + E(gibbs(_to_the_mean(X) ** 2)), 2 * thermal(Q))
 
+spread_integral = Claim(
+    "tensor/integral-of-92",
+    "After (92): the integral of (90) to (92).",
+    relation(over_the_interval(spread), "<=", 2 * over_the_interval(thermal(Q))),
+    given=on_an_interval,
+    uses=[jensen_in_the_bracket],
+)
+
 observable_concentrates = Claim(
     "tensor/proposition-6/observable",
     "The thermal variance of 𝓛 is of order 1/n.",
@@ -151,8 +180,7 @@ overlap_concentrates = Claim(
     "The overlap is near the self-overlap.",
     relation(snr / 4 * over_the_interval(spread), "<=", phi_max**3 * sqrt(snr * (b - a) / (2 * n))),
     given=on_an_interval,
-    uses=[thermal_overlap_integral, jensen_in_the_bracket],
-    steps=[relation(over_the_interval(spread), "<=", 2 * over_the_interval(thermal(Q)))],
+    uses=[thermal_overlap_integral, spread_integral],
 )
 
 proposition_6 = Parts(

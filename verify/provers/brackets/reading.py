@@ -144,11 +144,11 @@ def _entry(variable: Variable, summed: Summed) -> Factor:
 
 @lru_cache(maxsize=1_000)
 def _posterior(model: Posterior) -> Posterior:
-    """One object for equal posteriors: no silent channel, and each snr in one form, which is also the label."""
+    """One object for equal posteriors: no silent channel, each snr in one form, and only scalar ones as the label."""
     snrs = [sp.factor_terms(tidy(channel.args[0])) for channel in model.channels]
     channels = [Channel(snr, *channel.args[1:]) for snr, channel in zip(snrs, model.channels, strict=True) if snr != 0]
     channels.sort(key=lambda channel: (channel.noise.name, channel.order))
-    return Posterior(channels, label=[c.args[0] for c in channels if not c.args[0].has(*c.noise.indices)])
+    return Posterior(channels, label=[channel.snr() for channel in channels if not channel.order])
 
 
 def _response(channel: Channel) -> tuple[Polynomial, list[Label]]:
