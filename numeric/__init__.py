@@ -8,6 +8,7 @@ from .errors import AccuracyError, InputError
 if TYPE_CHECKING:
     from .activations import Activation, activation
     from .family import critical_point
+    from .generative import output_information
     from .model import Model
     from .priors import Mixture, Prior, Uniform, prior
     from .sweeps import sweep
@@ -22,6 +23,7 @@ __all__ = [
     "Uniform",
     "activation",
     "critical_point",
+    "output_information",
     "prior",
     "sweep",
 ]
@@ -29,6 +31,7 @@ __all__ = [
 _HOMES = {
     ".activations": ("Activation", "activation"),
     ".family": ("critical_point",),
+    ".generative": ("output_information",),
     ".model": ("Model",),
     ".priors": ("Mixture", "Prior", "Uniform", "prior"),
     ".sweeps": ("sweep",),

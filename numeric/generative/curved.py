@@ -10,7 +10,7 @@ from ..arguments import Array
 from ..errors import AccuracyError
 from ..float64.chebyshev import EPSILON
 from ..float64.quadrature import Indices
-from .panels import MAX_ROUNDS, RULE, UNRESOLVED, WIDTH, Panels, mean_and_error, sums
+from .panels import MAX_ROUNDS, RULE, UNRESOLVED, Panels, mean_and_error, sums
 from .rows import Places, Posterior, Rows
 from .shape import Shape
 
@@ -18,8 +18,11 @@ TAYLOR_DEGREE = 6
 TAYLOR_RANGE = 1e-3
 """Where s is below this share of the scale on which f varies, its differences come from its Taylor series."""
 TOLERANCE = 1e-13
+GENTLE = 5.0
+"""Half the most by which the signal may change across a panel."""
 CHUNK = 1_024
 
+_ALONG = (RULE.nodes - RULE.nodes[0]) / (RULE.nodes[-1] - RULE.nodes[0])
 _SUMS = np.stack([np.ones(RULE.size), RULE.nodes], 1)
 
 
@@ -82,7 +85,7 @@ class CurvedRows(Rows):
             point, panel = point[close], panel[close]
             used = np.bincount(panel, minlength=middle.size) > 0
 
-            gentle = np.flatnonzero(used & (radius < WIDTH))
+            gentle = np.flatnonzero(used & (radius < GENTLE))
             part = panels.only(gentle)
             signal = self.signal(part.owner, pieces[gentle], part.nodes) - middle[gentle, None]
             rank = np.full(middle.size, -1)
@@ -100,11 +103,15 @@ class CurvedRows(Rows):
 
     def _resolved(self, panels: Panels, signal: Array) -> Array:
         """Whether the likelihood of a y in the middle of the panel's signal, or at either end, is integrated well."""
+        chord = signal[:, :1] + (signal[:, -1:] - signal[:, :1]) * _ALONG
+        resolved = (np.abs(signal - chord).max(1) < 0.02) & (panels.high - panels.low < 2)  # all but a Gaussian
+        panels, signal = panels.only(~resolved), signal[~resolved]
         square = panels.nodes**2
         outputs = 0, signal[:, :1], signal[:, -1:]
         error = np.max([mean_and_error(np.exp(-0.5 * ((signal - y) ** 2 + square)))[1] for y in outputs], 0)
         rounding = EPSILON * (self.places.gain * (1 + np.abs(self._height)))[panels.owner]
-        return error <= TOLERANCE + rounding
+        resolved[~resolved] = error <= TOLERANCE + rounding
+        return resolved
 
 
 def _weigh(panels: Panels, signal: Array, panel: Indices, y: Array) -> Posterior:

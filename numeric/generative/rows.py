@@ -13,6 +13,8 @@ from ..float64.quadrature import Indices
 from .panels import WIDTH, Panels, normal, sums
 from .shape import Shape
 
+GRADES = 8.0 ** np.arange(1, 6)
+
 
 class Places(NamedTuple):
     """ω = anchor + offset. The anchor is the nearest breakpoint, or 0, so that s may be far below the rounding of ω."""
@@ -98,6 +100,10 @@ class Rows(ABC):
         flat = np.abs(ends[:, :1] - ends[:, 1:]) < 2
         corners = flat | (u[..., None] == self._corners()[row, None]).any(-1)
         marks = np.floor(ends)[..., None] + corners[..., None] * np.arange(-1, 3)
+        if self.shape.lines is None:  # a curved f leaves a power law beside its turns, which wants a geometric mesh
+            toward = np.sign(ends[:, ::-1] - ends)[..., None]
+            inside = np.abs(ends[:, :1] - ends[:, 1:])[..., None] > 2 * GRADES
+            marks = np.concatenate([marks, marks[..., 1:2] + corners[..., None] * inside * toward * GRADES], -1)
 
         rank = np.full(self.count, -1)
         rank[chosen] = np.arange(chosen.size)

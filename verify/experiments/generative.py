@@ -32,7 +32,7 @@ class Finding(NamedTuple):
 Findings = Callable[[Effort], Iterator[Finding]]
 
 
-def _experiment(name: str, findings: Findings) -> Experiment:
+def experiment(name: str, findings: Findings) -> Experiment:
     title, _, details = ((getattr(findings, "func", findings)).__doc__ or "").partition("\n\n")
     return Experiment(name, " ".join(title.split()), " ".join((details or title).split()), partial(_judge, findings))
 
@@ -105,8 +105,8 @@ def small_alpha(priors: Sequence[str], activation: str, iid: str, printed: float
 def one_line(effort: Effort) -> Iterator[Finding]:
     """The line of discontinuity is unique, over the range of such a plot.
 
-    With the Gaussian latent there is no other at all. With the Rademacher latent there is none below the snr 15, for the α tried. For α up to about 0.7 the MMSE jumps
-    again further out, where the latent is all but recovered.
+    With the Gaussian latent there is no other at all. With the Rademacher latent there is none below the snr 15, for
+    the α tried; for α up to about 0.7 the MMSE jumps again further out, where the latent is all but recovered.
     """
     for alpha in _alphas(effort, [0.1, 0.5, 1, 2, 10]):
         for prior, top in ("gaussian", math.inf), ("rademacher", 15):
@@ -198,9 +198,9 @@ FIGURES = [
         "tensor/figure-1",
         "The order-3 MMSE with the linear activation.",
         [
-            _experiment("tensor/figure-1/jump", partial(falling_jump, _LATENTS, "linear", [TINY, 0.1, 0.5, 1, 2, 10])),
-            _experiment("tensor/figure-1/one-line", one_line),
-            _experiment("tensor/figure-1/small-alpha", partial(small_alpha, _LATENTS, "linear", "gaussian", 8.73)),
+            experiment("tensor/figure-1/jump", partial(falling_jump, _LATENTS, "linear", [TINY, 0.1, 0.5, 1, 2, 10])),
+            experiment("tensor/figure-1/one-line", one_line),
+            experiment("tensor/figure-1/small-alpha", partial(small_alpha, _LATENTS, "linear", "gaussian", 8.73)),
             gaussian_limit,
         ],
     ),
@@ -208,24 +208,24 @@ FIGURES = [
         "tensor/figure-2",
         "The order-3 MMSE with the sign activation.",
         [
-            _experiment("tensor/figure-2/jump", partial(falling_jump, ["gaussian"], "sign", [0, 1, 5])),
-            _experiment("tensor/figure-2/small-alpha", partial(small_alpha, ["gaussian"], "sign", "rademacher", 7.07)),
+            experiment("tensor/figure-2/jump", partial(falling_jump, ["gaussian"], "sign", [0, 1, 5])),
+            experiment("tensor/figure-2/small-alpha", partial(small_alpha, ["gaussian"], "sign", "rademacher", 7.07)),
             rademacher_limit,
         ],
     ),
     Parts(
         "tensor/figure-3",
         "The order-3 MMSE with a latent that is not centred.",
-        [_experiment("tensor/figure-3/jump", asymmetry), _experiment("tensor/figure-3/limit", side_information)],
+        [experiment("tensor/figure-3/jump", asymmetry), experiment("tensor/figure-3/limit", side_information)],
     ),
     Parts(
         "tensor/figure-4",
         "At order 2, a continuous transition beside a discontinuous one.",
         [
-            _experiment("tensor/figure-4/generative", generative_is_continuous),
-            _experiment("tensor/figure-4/iid", iid_jumps),
+            experiment("tensor/figure-4/generative", generative_is_continuous),
+            experiment("tensor/figure-4/iid", iid_jumps),
         ],
     ),
-    _experiment("tensor/matrix-transition", matrix_transition),
-    _experiment("tensor/dead-zone", dead_zone),
+    experiment("tensor/matrix-transition", matrix_transition),
+    experiment("tensor/dead-zone", dead_zone),
 ]
