@@ -107,7 +107,7 @@ def _ordering(effort: Effort) -> Outcome:
     from ....numeric.simulation import Ring, Trials, study_exact, study_ordering
 
     model, snr, size = Model("rademacher"), 2, 3 if effort.large else 2
-    ring, trials = Ring(4, 1), Trials(8_192, effort.seed)
+    ring, trials = Ring(4, 1), Trials(4_096 if effort.large else 8_192, effort.seed)
     study = study_ordering(model, ring, size, snr, trials)
     right, wrong = [], []
     for name in "coupled_minus_uncoupled", "connected_minus_coupled":

@@ -12,7 +12,7 @@ from .words import signal_words
 
 
 def _approach(effort: Effort, *, model: tuple[Any, ...], snr: float, constant: float) -> Outcome:
-    """The finite-size term is `constant`/n, and 2·`constant`/(mn) once two sizes have cancelled its first order."""
+    """The finite-size term is `constant`/n, and 1.5·`constant`/(mn) once two sizes have cancelled its first order."""
     import numpy as np
 
     from ....numeric import Model
@@ -29,7 +29,7 @@ def _approach(effort: Effort, *, model: tuple[Any, ...], snr: float, constant: f
     small, large = sizes[[1, 3]]
     weights = np.array([0, -small, 0, large]) / (large - small)
     line = Measured(weights @ means, np.linalg.norm(weights * errors), limits[0])
-    limit = Comparison(f"its extrapolation in 1/n from n = {small} and {large}", line, 2 * constant / (small * large))
+    limit = Comparison(f"its extrapolation in 1/n from n = {small} and {large}", line, 1.5 * constant / (small * large))
     rivals = {"half the snr": law.solve(snr / 2)}
     if law.alpha is None:
         rivals["twice the snr"] = law.solve(2 * snr)
@@ -51,7 +51,7 @@ def _limit(identifier: str, model: tuple[Any, ...], snr: float, constant: float)
         identifier,
         "The exact information approaches the replica formula" + (" for a generative prior" if model[2:] else ""),
         f"For the signal {signal_words(*model)} at snr {snr}, I/n is within the sampling error and {constant}/n of "
-        f"the least potential. Extrapolated from sizes m and n, it is within that error and {2 * constant}/(mn).",
+        f"the least potential. Extrapolated from sizes m and n, it is within that error and {1.5 * constant:.3g}/(mn).",
         partial(_approach, model=model, snr=snr, constant=constant),
     )
 

@@ -81,7 +81,7 @@ def _laplace(effort: Effort) -> Outcome:
     from ....numeric.simulation import Ensemble, OutputChannel
 
     channel, prior = OutputChannel("0.6*exp(-1.2*abs(w - y))"), "rademacher:0.7"
-    outputs = Ensemble.channel(channel, prior, 2_000 if effort.large else 300, stratified=True)
+    outputs = Ensemble.channel(channel, prior, 2_000 if effort.large else 400, stratified=True)
     return _like_gaussian(effort, outputs, prior, "uninformed", "that Δ is the variance of the noise", 2)
 
 
