@@ -1,6 +1,7 @@
 """Values at a concrete n and law. They use neither integration by parts nor Nishimori's identity, so they test both."""
 
 import math
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,7 @@ def estimate(expression: Any, case: Case) -> tuple[float, float]:
     Outside every expectation the signal is its law's first outcome, the sample the last, and the noise as in `case`.
     """
     with np.errstate(all="ignore"):
-        fine, coarse = (float(_value(expression, case, Floats(resolution))) for resolution in (1, 0.6))
+        fine, coarse = (float(_value(expression, world)) for world in _float_worlds(_exact(case)))
     if not math.isfinite(fine - coarse):
         raise Unevaluable("the value is not a finite number")
     kinks = 0.02 if expression.has(sp.Abs) else 0  # two rules can miss a kink alike
@@ -36,16 +37,25 @@ def enclose(expression: Any, case: Case, digits: int = 10) -> Any:
     The posterior may depend on one Gaussian at most: any law in the scalar channel, or two outcomes in any other.
     """
     with ctx.workprec(math.ceil(digits * math.log2(10)) + GUARD_BITS):
-        ball = _value(expression, case, Balls())
+        ball = _value(expression, World(dict(_exact(case)), Balls()))
     if not (ball.is_finite() and ball.imag.contains(0)):
         raise Unevaluable("no finite enclosure was found")
     return ball.real
 
 
-def _value(expression: Any, case: Case, arithmetic: Any) -> Any:
+def _exact(case: Case) -> tuple[tuple[Any, Any], ...]:
+    return tuple((key, sp.sympify(value, strict=True)) for key, value in case.items())
+
+
+@lru_cache(maxsize=1)
+def _float_worlds(case: tuple[tuple[Any, Any], ...]) -> list[World]:
+    """Kept, since a statement's means are asked for one by one and share their posteriors."""
+    return [World(dict(case), Floats(resolution)) for resolution in (1, 0.6)]
+
+
+def _value(expression: Any, world: World) -> Any:
     try:
         expression = carried_out(without_partials(expression), sp.sympify)
     except NotDifferentiable as failure:
         raise Unevaluable(str(failure)) from None
-    world = World(case, arithmetic)
     return world.plain.value(expression, {}, len(world.outcomes) - 1)

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from itertools import combinations_with_replacement
 from typing import Any, cast
 
+import numpy as np
 import sympy as sp
 
 from ....derivations.language.binders import D, Scope, scope
@@ -21,6 +22,9 @@ from .derivatives import carried_out
 from .errors import Unevaluable
 from .outcomes import entry, outcomes
 from .scopes import Case, noise_entries, restricted, summands, whole
+
+MAX_REMEMBERED = 2_000_000
+"""Numbers that a point keeps from one mean to the next."""
 
 
 class World:
@@ -46,10 +50,10 @@ class World:
             point, found = Point(self, self.arithmetic, outcome, None), {}
             for channel in model.channels:
                 slots, size = channel.noise.indices, whole(channel.size, self.case, bound)
+                root, feature = sp.sqrt(channel.snr(*slots)), channel.feature(*slots)
                 for sites in combinations_with_replacement(range(1, size + 1), channel.order):
                     here = {**bound, **dict(zip(slots, sites, strict=True))}
-                    root = self.arithmetic.power(point.value(channel.snr(*slots), here, 0), self.number(sp.S.Half))
-                    found[channel.noise.name, sites] = root * point.value(channel.feature(*slots), here, outcome)
+                    found[channel.noise.name, sites] = point.value(root, here, 0) * point.value(feature, here, outcome)
             self.constants[key] = found
         return self.constants[key]
 
@@ -68,7 +72,7 @@ class World:
             def integrand(noise: Any, arithmetic: Any, truth: int = truth) -> Any:
                 # The means of a normal form mostly share their nodes, and so their posteriors and brackets.
                 nodes, point = self._latest.get((truth, places, degree), (None, None))
-                if point is None or nodes is not noise:
+                if point is None or nodes is not noise or len(point.known) * np.size(noise[:1]) > MAX_REMEMBERED:
                     point = Point(self, arithmetic, truth, dict(zip(places, noise, strict=True)))
                     self._latest[truth, places, degree] = noise, point
                 return point.value(body, bound, 0)
@@ -115,7 +119,7 @@ class Point:
             case sp.Symbol() if expression in bound:
                 return arithmetic.number(bound[expression]) if type(bound[expression]) is int else bound[expression]
             case sp.Symbol() if expression in world.case:
-                return world.number(sp.sympify(world.case[expression], strict=True))
+                return world.number(world.case[expression])
             case Variable():
                 return self._entry(expression, bound, sample)
             case Named():

@@ -48,7 +48,7 @@ class Floats:
         return FUNCTIONS[name](argument)
 
     def integral(self, integrand: Callable[[Any], Any], low: Any, high: Any) -> Any:
-        nodes, weights = np.polynomial.legendre.leggauss(round(8 * self.resolution))
+        nodes, weights = np.polynomial.legendre.leggauss(round(6 * self.resolution))
         middle, half = (high + low) / 2, (high - low) / 2
         return half * sum(weight * integrand(middle + half * node) for node, weight in zip(nodes, weights, strict=True))
 

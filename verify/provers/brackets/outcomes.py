@@ -41,7 +41,7 @@ def entry(array: Any, values: Mapping[Any, Any], sites: tuple[int, ...]) -> Any:
     """One exact entry of an array that is given as nested tuples, as a `Lambda`, or as one number for all."""
     if array not in values:
         raise Unevaluable(f"the case gives no value for {array}")
-    value = sp.sympify(values[array], strict=True)
+    value = values[array]
     if isinstance(value, sp.Lambda):
         return value(*sites)
     for site in sites:
