@@ -21,7 +21,7 @@ from .arrays import Array, Floats, Wide
 from .block import Block, Budget, Posterior
 from .mixture import MixtureChannel
 from .output import Output, Response
-from .precision import SPARE_BITS, Number, fraction, mp, number, size
+from .precision import FIRST_BITS, SPARE_BITS, Number, fraction, mp, number, size
 from .progress import advance
 from .shape import Shape, Span
 
@@ -104,7 +104,7 @@ class _Integral:
         for group in self._groups(means):
             totals = [a + b for a, b in zip(totals, self._block_sums(group), strict=True)]
         information, error, overlap, evidence, rate, cross, latent_rate = totals
-        if self.deep:
+        if self.deep and self.bits >= FIRST_BITS:  # the survey has no use for so small an error
             error = mp.fsum(weight * self._step_error(mean) for mean, weight in means)
         unknown = self.sigma**2
         return Response(

@@ -64,7 +64,7 @@ class Budget:
     def spend(self, cells: float) -> None:
         self.cells -= cells
         if self.cells < 0:
-            raise AccuracyError("at this snr the integrals of the activation are too sharp for the references")
+            raise AccuracyError("the activation's integrals are too sharp for the references at the snr needed")
 
 
 class Posterior:

@@ -8,6 +8,7 @@ from fractions import Fraction
 from functools import cache
 
 from ..activations import Activation, PiecewiseLinear
+from ..errors import InputError
 from ..model import Model
 from .arcs import Arcs
 from .channels import channel_of
@@ -57,6 +58,8 @@ class _Signal:
         return LatentTrack(self.order, self.channel, self.output, self.alpha)
 
     def pieces(self, snr: Fraction | None) -> list[Piece]:
+        if self.output.constant and self.output.centred:
+            raise InputError("the activation is 0 wherever its argument lies, so there is no signal")
         if self.output.constant or snr == 0:
             return [Constant(None, None, True, self.origin)]
         pieces, onset = uninformed(self.origin, self.order, self._rate_at_origin)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,8 @@ EXTENT = 20
 """Standard deviations of the argument, on either side."""
 BREAKPOINT_BITS = 1_200
 MAX_SPANS = 1_500
+DENSITY = 2_000
+"""Points per standard deviation at which φ is searched for narrow bumps."""
 _NODES = np.polynomial.chebyshev.chebpts1(16)
 _TO_SERIES = np.linalg.inv(np.polynomial.chebyshev.chebvander(_NODES, 15))
 
@@ -66,22 +68,33 @@ class Shape:
                         raise AccuracyError(f"the activation {activation} has too much detail for the references")
         self.steps = not any(span.steepness for span in self.spans)
 
+    def _hides_detail(self, middle: Number, radius: Number, base: float, series: Any) -> bool:
+        """Whether a dense grid, in float64, shows a bump that fell between the nodes of the series."""
+        if radius < 1e-6 * self.deviation:
+            return False
+        grid = np.linspace(-1, 1, math.ceil(2 * DENSITY * radius / self.deviation) + 64)[1:-1]
+        values = self.rough(float(middle) + float(radius) * grid)
+        allowed = 100 * np.abs(series[-2:]).max() + 1e-11 * (np.abs(series).sum() + abs(base) + float(self.scale))
+        return bool(np.any(np.abs(values - base - np.polynomial.chebyshev.chebval(grid, series)) > allowed))
+
     def _split(self, low: Number, high: Number) -> Iterator[Span]:
         """Halve an interval until a short Chebyshev series decays fast enough, given how much the interval weighs."""
         middle, radius = (low + high) / 2, (high - low) / 2
         values = [self.function(middle + radius * node) for node in _NODES.tolist()]
         variation = max(values) - min(values)
-        if not variation:
+        shape = np.array([float((value - values[0]) / (variation or 1)) for value in values])
+        series = _TO_SERIES @ shape
+        seen = not self._hides_detail(middle, radius, float(values[0]), float(variation) * series)
+        if seen and not variation:
             yield Span(low, high, 0.0, values[0])
             return
-        shape = np.array([float((value - values[0]) / variation) for value in values])
         slopes = np.abs(np.diff(shape) / np.diff(_NODES))
-        tail = np.abs(_TO_SERIES @ shape)[-2:].max()
+        tail = np.abs(series[-2:]).max()
         distance = max(abs(middle) - radius, 0) / self.deviation
-        faintness = max(float(mp.log(self.scale / variation)), 0)
+        faintness = max(float(mp.log(self.scale / variation)), 0) if seen else 0
         depth = faintness + float(distance**2 / 2 - mp.log(min(radius / self.deviation, 1)))
         even_slope = slopes.max() < 1 or radius < 2 * self.deviation
-        if depth > 120 or (even_slope and tail < math.exp(-17 * (1 - depth / 120))):
+        if depth > 120 or (seen and even_slope and tail < math.exp(-17 * (1 - depth / 120))):
             decay = max(-math.log(tail) / 8.5, 0.5) if tail > 1e-14 else 8
             yield Span(low, high, float(variation / radius * slopes.max()), values[0], decay, faintness)
         else:

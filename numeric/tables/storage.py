@@ -15,6 +15,7 @@ from .layout import ESTIMATED, FORMAT_VERSION, LAYOUTS, PROVED, Row, error_of, l
 
 MAX_ROWS = 100_000
 MAX_JSON_BYTES = 200_000_000
+_WHOLE = {"digits", "order", "format_version"}
 _DECIMAL = re.compile(r"[-+]?(\d{1,1100}\.?\d{0,1100}|\.\d{1,1100})(e[-+]?\d{1,800})?", re.I)
 
 
@@ -54,14 +55,13 @@ def stored(kind: str) -> Table:
 def read(path: str | Path) -> Table:
     """A table that `Table.save` wrote."""
     rows = _json_rows(path) if Path(path).suffix.lower() == ".json" else _csv_rows(path)
-    first = rows[0][1]
-    if "format_version" not in first:
-        raise InputError(f"{path} is no table of rankone's: it has no format_version")
-    if first["format_version"] != str(FORMAT_VERSION):
-        raise InputError(
-            f"{path} has format {first['format_version'][:20]}; this rankone reads format {FORMAT_VERSION}"
-        )
-    kind = first.get("table", "").lower()
+    for place, row in rows:
+        row |= {name: row[name].removesuffix(".0") for name in _WHOLE & row.keys()}  # as pandas may write them
+        if not (found := row.get("format_version")):
+            raise InputError(f"{path}, {place}: this is no row of a rankone table, since it has no format_version")
+        if found != str(FORMAT_VERSION):
+            raise InputError(f"{path} has format {found[:20]}; this rankone reads format {FORMAT_VERSION}")
+    kind = rows[0][1].get("table", "").lower()
     layout_of(kind)
     return Table(kind, tuple(_checked(kind, row, f"{path}, {place}") for place, row in rows))
 
@@ -101,11 +101,11 @@ def _checked(kind: str, row: Row, place: str) -> Row:
         raise InputError(f"{place}: the column {missing[0]} is missing")
     row = {column: row[column] for column in layout.columns}
     row |= {column: row[column].lower() for column in (*layout.labels, "bound", "table")}
-    if (row["table"], row["format_version"]) != (kind, str(FORMAT_VERSION)):
-        raise InputError(f"{place}: rows of different tables or formats are mixed")
+    if row["table"] != kind:
+        raise InputError(f"{place}: rows of different tables are mixed")
     if row["bound"] not in (PROVED, ESTIMATED):
         raise InputError(f"{place}: the bound is {PROVED} or {ESTIMATED}, not {row['bound'][:40]!r}")
-    for column in {"digits", "order"} & row.keys():
+    for column in _WHOLE & row.keys():
         if not re.fullmatch(r"[0-9]{1,4}", row[column]):
             raise InputError(f"{place}: {column} must be a whole number, not {row[column][:40]!r}")
     numbers = [column for name in layout.values for column in (name, error_of(name))]

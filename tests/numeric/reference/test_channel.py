@@ -10,12 +10,6 @@ from scipy import stats
 from rankone.numeric import InputError, Model, prior
 
 
-@pytest.fixture(autouse=True)
-def wide():
-    with mp.workdps(60):
-        yield
-
-
 def close(value, expected, digits):
     return abs(value - expected) <= abs(expected) * mpf(10) ** -digits
 

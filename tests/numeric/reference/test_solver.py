@@ -8,12 +8,6 @@ from rankone.numeric.reference.precision import mp as private
 from rankone.numeric.reference.precision import settled
 
 
-@pytest.fixture(autouse=True)
-def wide():
-    with mp.workdps(130):
-        yield
-
-
 def close(values, expected, digits):
     pairs = zip(values, map(mpf, expected), strict=True)
     return all(abs(value - wanted) <= abs(wanted) * mpf(10) ** -digits for value, wanted in pairs)

@@ -31,6 +31,7 @@ def test_format_1_is_read_and_written_as_it_was(tmp_path):
     table = tables.read(saved(tmp_path, FORMAT_1))
     assert (table.kind, table.rows[0]["prior"], table.rows[0]["mmse"]) == ("channel", "gaussian:0,1", "0.250000")
     assert table.as_csv() == FORMAT_1
+    assert tables.read(saved(tmp_path, FORMAT_1.replace("channel,1", "Channel,1.0"))) == table
     assert tables.check(table) == []
     assert tables.check(tables.read(saved(tmp_path, FORMAT_1_JSON, "table.json"))) == []
     model, end = "prior,order,activation,alpha", "digits,bound,method,versions,table,format_version\n"
