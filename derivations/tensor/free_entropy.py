@@ -49,6 +49,7 @@ moments_converge = Cited(
     "The moments of the spike converge, by the central limit theorem for W·S/√p.",
     And(equal(Limit(square), rho_x), equal(Limit(three_squares), rho_x**3)),
     source="the tensor paper's reference [13], Lemma 3 of its supplementary material",
+    note="That lemma gives the first limit. For the second, the paper says that the proof is similar.",
 )
 
 
@@ -143,7 +144,7 @@ information = Erratum(
         "The information and the free entropy differ by known terms.",
         _information(square),
         given=[*on_the_path, *large_system],
-        uses=[errors_vanish],
+        uses=[information_by_moments, errors_vanish],
     ),
     given=[*on_the_path, *large_system],
     note="At t = 1, (56) shows that iₙ + fₙ depends on the spike through E X₁² alone. The counterexample has the "

@@ -102,8 +102,13 @@ def _hamiltonian(number: int, posterior: Posterior, strength: Any) -> Parts:
     return Parts(f"tensor/eq-{number}", "The interpolating Hamiltonian.", [definition, agrees])
 
 
+_INDEX_SET = "The paper writes the sorted triples as a subset of [n], for [n]³."
+
 channels = Definition(
-    "tensor/eq-8", "The observations along the path.", And(*(y.definition for y in observations(along)))
+    "tensor/eq-8",
+    "The observations along the path.",
+    And(*(y.definition for y in observations(along))),
+    note=_INDEX_SET,
 )
 
 information = Definition(
@@ -135,7 +140,7 @@ bracket = Definition(
 free_entropy = Definition("tensor/eq-14", "The average free entropy.", f_n(along).definition)
 
 fixed_channels = Definition(
-    "tensor/eq-30", "The observations at a fixed R.", And(*(y.definition for y in observations(fixed)))
+    "tensor/eq-30", "The observations at a fixed R.", And(*(y.definition for y in observations(fixed))), note=_INDEX_SET
 )
 
 fixed_posterior = _posterior(31, fixed)

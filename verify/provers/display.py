@@ -8,6 +8,7 @@ from sympy.printing.latex import LatexPrinter
 from sympy.printing.str import StrPrinter
 
 from ...derivations import Cited, Entry, Erratum
+from ...derivations.language.brackets import Bracket, Expectation, Named
 from ...derivations.language.remainders import Remainder
 from ..outcome import Step
 
@@ -58,6 +59,11 @@ class _Text(StrPrinter):
 class _Latex(LatexPrinter):
     def _needs_brackets(self, expr: Any) -> bool:
         return expr.is_Relational or super()._needs_brackets(expr)
+
+    def _needs_mul_brackets(self, expr: Any, first: bool = False, last: bool = False) -> bool:
+        # SymPy closes off any factor with a sum somewhere in it; these are closed already.
+        is_closed = isinstance(expr.as_base_exp()[0], Bracket | Expectation | Named)
+        return not is_closed and super()._needs_mul_brackets(expr, first, last)
 
 
 def text(expression: Any) -> str:

@@ -15,6 +15,7 @@ from .cases import Cases
 from .display import shown, text
 from .expressions import gap, is_flat, leaves, size
 from .matching import triggers
+from .normal import normaliser
 from .preparation import Preparation
 from .problem import Problem
 from .reasons import listed
@@ -80,6 +81,8 @@ def _without_proof(attempt: Attempt, cases: Cases) -> Outcome:
         case = cases.survey(min(wanted, 4), digits=1_200).counterexample  # the gap may be tiny
     if case is not None:
         return refutation(cases, case)
+    if cases.nodes and wanted and (outcome := _by_normal_difference(problem, wanted)):
+        return outcome
     if problem.needs_witness and not survey.samples:
         rule_out_contradiction(problem)
     if attempt.stuck not in (None, problem.statement) and not problem.doubtful:
@@ -89,6 +92,19 @@ def _without_proof(attempt: Attempt, cases: Cases) -> Outcome:
             method += ", which is false" + f" at {values}" * bool(values)
     held = f"; the statement held in {survey.samples} sampled cases" if survey.samples > 1 and not survey.suspect else ""
     return Outcome(Verdict.UNDECIDED, method + held, tuple(attempt.steps))
+
+
+def _by_normal_difference(problem: Problem, wanted: int) -> Outcome | None:
+    """Quadrature cannot see a tiny gap between two large sides, but it can once what they share has cancelled."""
+    with suppress(Unsupported):
+        if (statement := problem.preparation(problem.statement)).is_Relational:
+            left, right = map(normaliser(), statement.args)
+            reduced = statement.func(left - right, 0, evaluate=False)
+            cases = Cases(replace(problem, statement=reduced, given=(*problem.given, *problem.conditions)))
+            if (case := cases.survey(wanted, wild=True).counterexample) is not None:
+                outcome = refutation(cases, case)
+                return replace(outcome, steps=(shown("in normal form", reduced), *outcome.steps))
+    return None
 
 
 def refutation(cases: Cases, case: Case) -> Outcome:

@@ -10,6 +10,7 @@ from flint import acb, arb, ctx
 
 from .cubature import polynomial_rule
 from .errors import Unevaluable
+from .tape import Recorded, Tape
 
 GUARD_BITS = 24
 MAX_EVALUATIONS = 6_000
@@ -46,8 +47,7 @@ class Growth:
 class Balls:
     """Works at flint's current precision. With `analytic`, a ball that meets a branch cut gives no finite value."""
 
-    def __init__(self, analytic: bool = False) -> None:
-        self.analytic = analytic
+    analytic = False
 
     def number(self, numerator: int, denominator: int = 1) -> Any:
         return acb(numerator) / denominator
@@ -78,9 +78,18 @@ class Balls:
         across = across - along * np.sum(along * across, axis=0)
         reach = [sum(map(Growth.of, row)) + Growth(arb(1), 1) for row in across]
         growth = Growth.of(integrand(reach, self)) * sum(map(Growth.of, weights))
-        return _over_the_line(lambda g, balls: np.sum(weights * integrand(across + along * g, balls)), growth)
+        tape, replaying = Tape(), Balls()
+        result = np.sum(weights * integrand(across + along * tape.input, replaying))
+
+        def function(g: Any, analytic: bool) -> Any:
+            replaying.analytic = analytic
+            return tape.replay(result, g)
+
+        return _over_the_line(function, growth)
 
     def _power(self, base: Any, exponent: Any) -> Any:
+        if isinstance(varying := base, Recorded) or isinstance(varying := exponent, Recorded):
+            return varying.tape.record(self._power, base, exponent)
         if isinstance(base, Growth) or isinstance(exponent, Growth):
             if isinstance(exponent, Growth) or not exponent.real > 0:
                 raise Unevaluable("the growth of a quotient in the noise is not bounded")
@@ -90,6 +99,8 @@ class Balls:
         return base.sqrt(analytic=self.analytic) if exponent == 0.5 else base.pow(exponent, analytic=self.analytic)
 
     def _function(self, name: str, value: Any) -> Any:
+        if isinstance(value, Recorded):
+            return value.tape.record(self._function, name, value)
         if isinstance(value, Growth):
             if name != "Abs" and name not in AT_MOST_TWO:
                 raise Unevaluable(f"the growth of {name} in the noise is not bounded")
@@ -108,7 +119,7 @@ class Balls:
             raise Unevaluable("a root or logarithm of a negative number is taken")
 
 
-def _over_the_line(function: Callable[[Any, Balls], Any], growth: Growth) -> Any:
+def _over_the_line(function: Callable[[Any, bool], Any], growth: Growth) -> Any:
     """E f(g) for a standard Gaussian g."""
     tolerance = arb(2) ** (GUARD_BITS - 2 - ctx.prec)
 
@@ -128,7 +139,7 @@ def _over_the_line(function: Callable[[Any, Balls], Any], growth: Growth) -> Any
 
     def weighted(g: Any, analytic: bool) -> Any:
         try:
-            return function(g, Balls(analytic)) * density(g)
+            return function(g, analytic) * density(g)
         except Unevaluable as failure:  # flint would print it and carry on
             failures.append(failure)
             return acb("nan")

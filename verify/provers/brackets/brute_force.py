@@ -8,13 +8,17 @@ import numpy as np
 import sympy as sp
 from flint import ctx
 
+from ....derivations.language.brackets import Bracket
 from .balls import GUARD_BITS, Balls
 from .derivatives import carried_out
-from .errors import NotDifferentiable, Unevaluable
+from .errors import NotDifferentiable, TooLarge, Unevaluable
 from .evaluation import World
 from .floats import Floats
 from .partials import without_partials
+from .reading import normalised
 from .scopes import Case
+
+MAX_BRACKETS = 16
 
 
 def estimate(expression: Any, case: Case) -> tuple[float, float]:
@@ -53,9 +57,14 @@ def _float_worlds(case: tuple[tuple[Any, Any], ...]) -> list[World]:
     return [World(dict(case), Floats(resolution)) for resolution in (1, 0.6)]
 
 
+def _manageable(expression: Any) -> Any:
+    """Each derivative multiplies the size of a formula, so a high one is taken of the normal form of a lower one."""
+    return normalised(expression) if len(expression.atoms(Bracket)) > MAX_BRACKETS else expression
+
+
 def _value(expression: Any, world: World) -> Any:
     try:
-        expression = carried_out(without_partials(expression), sp.sympify)
-    except NotDifferentiable as failure:
+        expression = carried_out(without_partials(expression), _manageable)
+    except (NotDifferentiable, TooLarge) as failure:
         raise Unevaluable(str(failure)) from None
     return world.plain.value(expression, {}, len(world.outcomes) - 1)

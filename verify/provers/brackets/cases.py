@@ -69,7 +69,7 @@ def _law(ranks: dict[Any, int], count: int, size: int, exchangeable: Sequence[An
             if ranks.get(array):
                 first, other = values[array][0], values[array][-1]
                 values[array] = sp.Tuple(first if count - len(weights) > 2 else other, *[other] * (size - 1))
-        weight = random.randint(1, 4)
+        weight = random.choice((1, 2, 3, 4, 5, 20))
         for order in permutations(range(size)) if exchangeable else [()]:
             moved = [
                 sp.Tuple(*(v[k] for k in order)) if a in exchangeable and ranks[a] else v for a, v in values.items()

@@ -17,7 +17,7 @@ SMOOTH = (sp.exp, sp.log, sp.sin, sp.cos, sp.tan, sp.atan, sp.sinh, sp.cosh, sp.
 
 
 def carried_out(expression: Any, simplify: Callable[[Any], Any]) -> Any:
-    """The expression with every derivative in it worked out. `simplify` is applied before and after each one."""
+    """The expression with every derivative in it worked out. `simplify` is applied before each one."""
     if not expression.has(D, sp.Derivative, sp.Subs):
         return expression
     orders: Any
@@ -30,13 +30,14 @@ def carried_out(expression: Any, simplify: Callable[[Any], Any]) -> Any:
         orders, point = [], dict(zip(variables, values, strict=True))
     else:
         return rebuilt(expression, [carried_out(part, simplify) for part in expression.args])
-    value = simplify(carried_out(expression.args[0], simplify))
+    value = carried_out(expression.args[0], simplify)
     for variable, order in orders:
         if not (variable.is_Symbol and order.is_Integer):
             raise NotDifferentiable(f"no rule gives {expression}")
         for _ in range(order):
-            value = simplify(differentiate(value, variable))
-    value = substitute(value, {variable: at for variable, at in point.items() if at != variable})
+            value = differentiate(simplify(value), variable)
+    if moved := {variable: at for variable, at in point.items() if at != variable}:
+        value = substitute(simplify(value), moved)
     if value.has(sp.nan, sp.zoo):
         raise NotDifferentiable(f"the formula for {expression} is singular there")
     return value

@@ -10,7 +10,7 @@ import sympy as sp
 from ....derivations.language import ForAll, relation
 from ....derivations.language.brackets import Bounded, Bracket, Exchangeable, Expectation, LogPartition
 from ....derivations.language.layers import Generated, Partial
-from ....derivations.language.variables import Variable
+from ....derivations.language.variables import Coupling, Variable
 from ..theory import Case, Theory, Unsupported
 from .cases import cases, is_exchangeable, largest
 from .dependence import dependence
@@ -58,6 +58,9 @@ class Brackets(Theory):
                 for site in set(sites) & condition.free_symbols:
                     condition = ForAll(condition, site, 1, channel.size)
                 yield condition
+
+    def facts(self, node: Any) -> Iterable[Any]:
+        return [relation(node, ">=", 0)] if isinstance(node, Coupling) else []
 
     def cases(self, nodes: Sequence[Any], hypotheses: Sequence[Any], random: Random) -> Iterable[Case]:
         return () if any(isinstance(part, Generated) for part in hypotheses) else cases(nodes, hypotheses, random)
