@@ -1,6 +1,7 @@
 """Terms that bind a variable: derivatives, infima, suprema and limits. Sums and integrals are SymPy's own."""
 
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
 import sympy as sp
@@ -168,17 +169,23 @@ def fresh(variable: Any) -> Any:
     return sp.Dummy(variable.name, **variable.assumptions0)
 
 
+@lru_cache(maxsize=100_000)
+def symbols_in(expression: Any) -> frozenset[Any]:
+    """Free or bound. SymPy's `has` would walk the same subtrees over and over."""
+    return frozenset([expression]) if expression.is_Symbol else frozenset().union(*map(symbols_in, expression.args))
+
+
 def substitute(expression: Any, values: Mapping[Any, Any]) -> Any:
     """Replace free symbols, all at once. A bound variable is renamed where it would capture one in a value."""
     if not expression.args:
         return sp.sympify(values.get(expression, expression), strict=True) if expression.is_Symbol else expression
-    if not expression.has(*values):
+    if symbols_in(expression).isdisjoint(values):
         return expression
     binding = scope(expression)
     if binding is None:
         return rebuilt(expression, [substitute(part, values) for part in expression.args])
-    variable = binding.variable
-    inner = {symbol: sp.S(value) for symbol, value in values.items() if symbol != variable and binding.body.has(symbol)}
+    variable, inside = binding.variable, symbols_in(binding.body) - {binding.variable}
+    inner = {symbol: sp.S(value) for symbol, value in values.items() if symbol in inside}
     if any(variable in value.free_symbols for value in inner.values()):
         variable = inner[binding.variable] = fresh(variable)
     others = (substitute(other, values) for other in binding.others)

@@ -210,8 +210,8 @@ one_slope = Erratum(
     printed=And(equal(q_x, other_x), equal(q_s, other_s)),
     given=[*_two_minimisers, _slopes_agree],
     counterexample={
-        **{I_S: Lambda(r, 0), I_phi: Lambda((r, q), 0), rho_x: 1, rho_s: 1, alpha: 1, snr: 1},
-        **{q_x: 1, q_s: 0, other_x: 1, other_s: 1},
+        I_S: Lambda(r, 0), I_phi: Lambda((r, q), 0), rho_x: 1, rho_s: 1, alpha: 1, snr: 1,
+        q_x: 1, q_s: 0, other_x: 1, other_s: 1,
     },
     steps=[equal(h(snr), 0), ForAll(ForAll(equal(f(q, r, snr), cubic(q)), r, 0, rho_s), q)],
     corrected=Claim(

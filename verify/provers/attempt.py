@@ -113,6 +113,7 @@ class Attempt:
         if proof is None:
             self.obstacle, self.stuck = f"found no proof of {name}", goal
         else:
+            proof = proof.union(*(context.search.vouching.get(used, ()) for used in names(proof)))
             self.used |= names(proof)
         if not self.problem.doubtful and not self.problem.needs_witness:
             self.steps += _working(name, goal, proof, context)

@@ -1,7 +1,7 @@
 """Values and truth values in one concrete case: exact where all is rational, and in balls elsewhere."""
 
 import operator
-from functools import reduce
+from functools import lru_cache, reduce
 from math import ceil, log2
 from typing import Any
 
@@ -20,7 +20,8 @@ from .theory import Case, Unsupported, owner
 
 MAX_EXACT_BITS = 200_000
 MAX_TERMS = 2_000
-PANELS = 128
+PANELS = 64
+ROUGH_POINTS, POINTS = 300, 20_000
 _COMPARISONS = {sp.Eq: operator.eq, sp.Ne: operator.ne, sp.Le: operator.le, sp.Lt: operator.lt}
 _COMPARISONS |= {sp.Ge: operator.ge, sp.Gt: operator.gt}
 _worked_out = Preparation(unfolded=None)
@@ -33,6 +34,7 @@ class Evaluation:
     def __init__(self, case: Case, digits: int = 30, rough: bool = False) -> None:
         self.case, self.digits, self.rough = case, digits, rough
         self._values: dict[Any, Any] = {}
+        self._allowance = iter(range(ROUGH_POINTS if rough else POINTS))
 
     def truth(self, statement: Any) -> bool | None:
         """None if the balls do not tell. Raises `Unsupported` where there is no value."""
@@ -52,7 +54,7 @@ class Evaluation:
             found = set(map(self.truth, statement.args))
             return False if {True, False} <= found else None if None in found else True
         if isinstance(statement, Shape):
-            return self.truth(_worked_out(statement.meaning))
+            return self.truth(_meaning(statement))
         if isinstance(statement, ForAll):
             return self._for_all(statement)
         if theory := owner(statement):
@@ -107,7 +109,11 @@ class Evaluation:
         return False if False in found else True if complete and None not in found else None
 
     def at(self, variable: Any, value: Any, digits: int | None = None) -> "Evaluation":
-        return Evaluation({**self.case, variable: value}, digits or self.digits, self.rough)
+        if next(self._allowance, None) is None:
+            raise Unsupported("it would have to be evaluated at too many points")
+        inner = Evaluation({**self.case, variable: value}, digits or self.digits, self.rough)
+        inner._allowance = self._allowance
+        return inner
 
     def value(self, term: Any) -> Any:
         if term not in self._values:
@@ -186,6 +192,11 @@ class Evaluation:
         if isinstance(term, sp.Integral):
             return sum(panels) * (high - low) / PANELS
         return reduce(arb.min if isinstance(term, Inf) else arb.max, panels)
+
+
+@lru_cache(maxsize=100)
+def _meaning(shape: Any) -> Any:
+    return _worked_out(shape.meaning)
 
 
 def _derivative(term: D) -> Any:

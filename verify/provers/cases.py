@@ -12,6 +12,7 @@ import sympy as sp
 
 from ...derivations.language import Noise, substitute
 from ...derivations.language.functions import Constant, Unknown
+from ...derivations.language.statements import Shape
 from .balls import Evaluation, admits, number_text
 from .context import Exhausted
 from .display import text
@@ -21,8 +22,8 @@ from .preparation import Preparation, interpreted
 from .problem import Problem
 from .theory import Case, Unsupported, owner
 
-_MILD = [sp.Rational(text) for text in "1/2 2 1/3 3/2 1 3/4 5/4 1/5 3 7/3 2/3 1/8".split()]
-_WILD = [*_MILD, *map(sp.Rational, "0 0 0 1 1 4 5 10 100 1/100 1e6 1e-6 1e30 1e-30".split())]
+_MILD = [sp.Rational(text) for text in ["1/2", "2", "1/3", "3/2", "1", "3/4", "5/4", "1/5", "3", "7/3", "2/3", "1/8"]]
+_WILD = [*_MILD, *map(sp.Rational, ["0", "0", "0", "1", "1", "4", "5", "10", "100", "1/100", "1e6", "1e-6", "1e30", "1e-30"])]
 _DRAWS = 60
 
 
@@ -64,13 +65,19 @@ class Cases:
         return found | ({"difference": number_text(difference)} if is_close else {})
 
     def survey(
-        self, wanted: int, guesses: Sequence[Case] = (), wild: bool = False, digits: int = 30, spare: Sequence[Case] = ()
+        self,
+        wanted: int,
+        guesses: Sequence[Case] = (),
+        wild: bool = False,
+        digits: int = 30,
+        spare: Sequence[Case] = (),
     ) -> Survey:
         """Evaluate the statement in up to `wanted` cases that meet the hypotheses.
 
         `guesses` come before any that are drawn, and `spare` ones after. `wild` draws look for a counterexample.
         """
-        known = {node.origin for fact in self.problem.facts for node in fact.entry.statement.atoms(Unknown)}
+        stated = sp.Tuple(*(fact.entry.statement for fact in self.problem.facts))
+        known = {node.origin for node in stated.atoms(Unknown) | self._literal(stated).atoms(Unknown)}
         if any(known & {function, function.general} and not function.arbitrary for function in self._functions):
             return Survey()  # a function drawn at random would not obey the facts
         samples, failures, suspect = 0, 0, None
@@ -114,7 +121,7 @@ class Cases:
                 found = self.truth(premise, case, rough=True)
             except Unsupported:
                 return False
-            if found is False or (found is None and not (premise.is_Equality or premise.has(sp.Le, sp.Ge))):
+            if found is False or (found is None and not (premise.is_Equality or premise.has(sp.Le, sp.Ge, Shape))):
                 return False
         return True
 

@@ -15,7 +15,7 @@ from ...derivations.language.binders import Ranged, fresh
 from .averages import Average, is_nonnegative
 from .domain import conditions
 from .encoding import Encoder
-from .expressions import free, gap, implies, is_flat, is_random, leaves, size, variables
+from .expressions import free, gap, implies, is_flat, is_random, leaves, moves, size, variables
 from .facts import Clause, clauses, instances
 from .matching import triggers
 from .normal import Bound
@@ -60,6 +60,8 @@ class Search:
     """How often a search has stopped for want of room."""
     contradiction: Proof | None = None
     """Facts that were found to contradict each other, or the hypotheses."""
+    vouching: dict[str, Proof] = field(default_factory=dict)
+    """For a fact whose hypotheses have quantifiers, the proof of those."""
     guesses: list[Point] = field(default_factory=list)
     """Points at which z3 thought the goal false."""
 
@@ -126,9 +128,12 @@ class Context:
     def entering(self, variable: Any, low: Any, high: Any, goal: Any) -> tuple["Context", Any]:
         """A context with any one point of the range, and the symbol for that point."""
         around = (goal, sp.Tuple(low, high), *self.premises, *(clause.closed for clause in self.facts))
+        if variable == n and any(map(owner, triggers(goal))):
+            # The signal goes with its size, so n cannot be renamed; what was assumed at one n is let go instead.
+            if moves(sp.Tuple(goal, low, high), n):
+                raise Unsupported("the size of the signal is both free and bound")
+            return self.forgetting(lambda premise: moves(premise, n)).assuming(between(low, n, high)), n
         is_taken = isinstance(variable, Bound) or any(variable in free(part) for part in around)
-        if is_taken and variable == n and any(map(owner, triggers(goal))):
-            raise Unsupported("the size of the signal cannot be renamed")
         point = fresh(variable) if is_taken else variable
         return replace(self, renamed={**self.renamed, variable: point}).assuming(between(low, point, high)), point
 
@@ -179,12 +184,7 @@ class Context:
         return self.prove(self.search.prepare(statement))
 
     def prove_all(self, goals: Iterable[Any]) -> Proof | None:
-        proof: Proof = frozenset()
-        for goal in goals:
-            if (part := self.prove(goal)) is None:
-                return None
-            proof |= part
-        return proof
+        return _all(map(self.prove, goals))
 
     def prove(self, goal: Any) -> Proof | None:
         """A proof of a prepared statement, at the points where it is defined."""
@@ -212,8 +212,7 @@ class Context:
             self.search.is_aside = False
 
     def _briefly(self, goal: Any) -> Proof | None:
-        proofs = [self._within(part, _BRIEF) for part in sp.And.make_args(goal)]
-        return None if None in proofs else frozenset().union(*filter(None, proofs))
+        return _all(self._within(part, _BRIEF) for part in sp.And.make_args(goal))
 
     def _within(self, goal: Any, room: int) -> Proof | None:
         search = self.search
@@ -238,6 +237,9 @@ class Context:
             return frozenset([Reason(HYPOTHESES if goal in self.premises else ALGEBRA)])
         if goal == sp.false or self.search.depth > 3 * HORIZONS[-1]:
             return None
+        for fact in self.facts:
+            if fact.body == goal and not fact.variables and set(fact.guards) <= set(self.premises):
+                return frozenset([Reason(fact.label, goal)])
         if type(goal) is ForAll:  # no choice is made, so it takes no room
             with suppress(Unsupported):
                 inner, point = self.entering(goal.variable, goal.low, goal.high, goal)
@@ -300,6 +302,8 @@ class Context:
     @_remembered
     def _solve(self, goal: Any, lemmas: Sequence[tuple[Reason, Any]], effort: int) -> Answer:
         known = [*self.known(goal, *(lemma for _, lemma in lemmas)), *lemmas]
+        if isinstance(goal, Ranged) and not any(statement.has(type(goal)) for _, statement in known):
+            return Answer(True)  # to z3 it is a bare name, of which nothing is said
         self.search.spend()
         try:
             answer = self.search.solver.ask([*known, (GOAL, sp.Not(goal, evaluate=False))], effort)
@@ -309,7 +313,10 @@ class Context:
             self.search.guesses.append(answer.point)
         if answer.possible is not False:
             return answer
-        if any(reason.statement is not None for reason, _ in known) and (clash := self.search.solver.ask(known, QUICK)).possible is False:
+        if (
+            any(reason.statement is not None for reason, _ in known)
+            and (clash := self.search.solver.ask(known, QUICK)).possible is False
+        ):
             # An empty range or an impossible case is no fault; a contradiction that needs a general fact is.
             if any(reason.statement is not None for reason in clash.needed):
                 self.search.contradiction = clash.needed
@@ -334,23 +341,34 @@ class Context:
     def instances(self, *targets: Any) -> list[tuple[Clause, list[Any]]]:
         """Clauses without variables, each with those of its guards that are still open."""
         found = instances((*self.assumed, *self.facts), [*targets, *filter(is_flat, self.premises)], self.renamed)
-        guarded = ((instance, self._open_guards(instance.guards)) for instance in found)
+        guarded = ((instance, self._open_guards(instance.label, instance.guards)) for instance in found)
         return [(instance, guards) for instance, guards in guarded if guards is not None]
 
     @_remembered
-    def _open_guards(self, guards: Sequence[Any]) -> list[Any] | None:
+    def _open_guards(self, label: str, guards: Sequence[Any]) -> list[Any] | None:
         """Guards with quantifiers are beyond z3, so they are proved here or the instance is dropped."""
         guards = [guard for guard in guards if guard not in self.premises and not self._evident(guard)]
         if hard := list(filter(_is_quantified, guards)):
             # Without the clauses that would bring the search back here.
             assumed, facts = (tuple(filter(self._is_simple, found)) for found in (self.assumed, self.facts))
-            if any(self._with(self.premises, assumed, facts)._briefly(guard) is None for guard in hard):
+            if (proof := self._with(self.premises, assumed, facts)._briefly(sp.And(*hard))) is None:
                 return None
+            self.search.vouching[label] = proof
         return [guard for guard in guards if guard not in hard]
 
     def _is_simple(self, clause: Clause) -> bool:
         quantified = [guard for guard in clause.guards if _is_quantified(guard)]
         return all(guard in self.premises and not free(guard) & set(clause.variables) for guard in quantified)
+
+
+def _all(proofs: Iterable[Proof | None]) -> Proof | None:
+    """Together, or None as soon as one is missing."""
+    whole: Proof = frozenset()
+    for proof in proofs:
+        if proof is None:
+            return None
+        whole |= proof
+    return whole
 
 
 def _is_quantified(statement: Any) -> bool:

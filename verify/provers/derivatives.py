@@ -53,7 +53,8 @@ def is_smooth(function: Any) -> bool:
     body = Preparation(unfolded=None)(function.body)
     try:
         for parameter in function.parameters:
-            differentiate(body, parameter)
+            if not parameter.is_integer:
+                differentiate(body, parameter)
     except Unsupported:
         return False
     return not body.has(sp.Abs, sp.sign)

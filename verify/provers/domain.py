@@ -152,7 +152,9 @@ def _of_binder(node: Any, moving: frozenset[Any]) -> list[Any]:
     if not can_stand_for(anywhere, variable):
         raise Unsupported(f"the variable of {node} has assumptions beyond its sign")
     ranges = [(low, high), (high, low)] if isinstance(node, sp.Integral) else [(low, high)]
-    may_be_empty = not isinstance(node, sp.Integral | Extremum) and not (high - low + (1 if is_whole else 0)).is_positive
+    may_be_empty = (
+        not isinstance(node, sp.Integral | Extremum) and not (high - low + (1 if is_whole else 0)).is_positive
+    )
     for ends in ranges:
         found += [ForAll(sign, anywhere, *ends) for sign in signs_of(variable, anywhere)]
         found += [ForAll(c, variable, *ends) if variable in free(c) or may_be_empty else c for c in inner]

@@ -7,8 +7,10 @@ from typing import Any
 import sympy as sp
 from sympy.logic.boolalg import BooleanAtom, BooleanFunction
 
-from ...derivations.language import relation
-from ...derivations.language.functions import Constant
+from ...derivations.language import n, relation
+from ...derivations.language.binders import Binder
+from ...derivations.language.functions import Constant, Unknown
+from ...derivations.language.variables import Variable
 from .brackets.dependence import dependence
 
 ELEMENTARY = (sp.exp, sp.log, sp.sin, sp.cos, sp.tan, sp.atan, sp.sinh, sp.cosh, sp.tanh, sp.erf)
@@ -24,6 +26,8 @@ def ordered(items: Iterable[Any]) -> list[Any]:
 
 @lru_cache(maxsize=50_000)
 def free(expression: Any) -> frozenset[Any]:
+    if expression.args and type(expression).free_symbols is sp.Basic.free_symbols:
+        return frozenset().union(*map(free, expression.args))  # SymPy's own walk remembers nothing
     return frozenset(expression.free_symbols)
 
 
@@ -34,6 +38,19 @@ def variables(*expressions: Any) -> list[Any]:
 
 def is_random(expression: Any) -> bool:
     return dependence(expression).random
+
+
+@lru_cache(maxsize=50_000)
+def moves(term: Any, index: Any) -> bool:
+    """Whether it depends on the index. An entry of a signal does on n, since its law may."""
+    if index in free(term) or index != n:
+        return index in free(term)
+    if isinstance(term, Variable):
+        return bool(term.indices)
+    if isinstance(term, Binder) and term.variable == n:
+        return any(moves(other, n) for other in term.args[2:])
+    body = term.body if isinstance(term, Unknown) and n not in term.parameters else None
+    return any(moves(part, n) for part in term.args) or (body is not None and moves(body, n))
 
 
 def is_flat(statement: Any) -> bool:

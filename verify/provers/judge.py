@@ -90,7 +90,9 @@ def _without_proof(attempt: Attempt, cases: Cases) -> Outcome:
         if (case := step.survey(wanted, attempt.guesses, wild=True).counterexample) is not None:
             values = ", ".join(f"{name} = {value}" for name, value in step.described(case).items())
             method += ", which is false" + f" at {values}" * bool(values)
-    held = f"; the statement held in {survey.samples} sampled cases" if survey.samples > 1 and not survey.suspect else ""
+    held = (
+        f"; the statement held in {survey.samples} sampled cases" if survey.samples > 1 and not survey.suspect else ""
+    )
     return Outcome(Verdict.UNDECIDED, method + held, tuple(attempt.steps))
 
 

@@ -8,12 +8,13 @@ import sympy as sp
 from sympy.logic.boolalg import Boolean, BooleanFunction
 
 from ...derivations.language import E, Posterior
-from ...derivations.language.binders import scope
+from ...derivations.language.binders import scope, symbols_in
 from ...derivations.language.functions import Unknown
-from .expressions import ARITHMETIC, free, leaves
+from .expressions import ARITHMETIC, free, leaves, size
 
 Binding = Mapping[Any, Any]
 MOST = 30
+_LARGEST_SOLVED = 80
 
 
 @lru_cache(maxsize=50_000)
@@ -21,7 +22,9 @@ def triggers(expression: Any) -> tuple[Any, ...]:
     """The parts by which a statement is recognised: all that is neither arithmetic nor logic, at any depth."""
     found = [trigger for part in expression.args for trigger in triggers(part)]
     is_glue = expression.is_Relational or isinstance(expression, BooleanFunction | sp.Add | sp.Mul | sp.Pow)
-    is_part = isinstance(expression, sp.Expr | Boolean | Posterior) and (expression.args or isinstance(expression, Unknown))
+    is_part = isinstance(expression, sp.Expr | Boolean | Posterior) and (
+        expression.args or isinstance(expression, Unknown)
+    )
     return tuple(dict.fromkeys([expression, *found] if is_part and not is_glue else found))
 
 
@@ -56,7 +59,7 @@ def _patterns(part: Any, unknowns: frozenset[Any]) -> tuple[Any, ...]:
     """The triggers that can tell the value of an unknown."""
     if isinstance(part, E) and (model := _telling_model(part, unknowns)):
         return _patterns(model, unknowns)
-    found = [pattern for inner in part.args if inner.has(*unknowns) for pattern in _patterns(inner, unknowns)]
+    found = [pattern for inner in part.args if symbols_in(inner) & unknowns for pattern in _patterns(inner, unknowns)]
     is_pattern = triggers(part)[:1] == (part,) and free(part) & unknowns and not isinstance(part, sp.Abs)
     return tuple(dict.fromkeys([part, *found] if is_pattern else found))
 
@@ -76,7 +79,7 @@ def _head(term: Any) -> Any:
 def matches(pattern: Any, term: Any, unknowns: frozenset[Any]) -> list[Binding]:
     if pattern in unknowns:
         return [{pattern: term}] if isinstance(term, sp.Expr) else []
-    if not pattern.has(*unknowns):
+    if not symbols_in(pattern) & unknowns:
         return [{}] if pattern == term or pattern.is_Symbol or not isinstance(pattern, sp.Expr) else []
     if pattern == term:
         return [{symbol: symbol for symbol in unknowns & free(pattern)}]
@@ -104,8 +107,8 @@ def matches(pattern: Any, term: Any, unknowns: frozenset[Any]) -> list[Binding]:
 
 def _solved(pattern: Any, term: Any, unknowns: frozenset[Any]) -> Iterator[Binding]:
     """Match one operand of a sum or a product against what the others, left as they are, leave of the term."""
-    for operand in pattern.args:
-        if operand.has(*unknowns):
+    for operand in pattern.args if size(pattern) < _LARGEST_SOLVED else ():
+        if symbols_in(operand) & unknowns:
             others = pattern.func(*(other for other in pattern.args if other != operand))
             rest = term - others if pattern.is_Add else _factored(term) / others
             kept = {symbol: symbol for symbol in unknowns & free(others)}

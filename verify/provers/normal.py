@@ -13,10 +13,10 @@ from typing import Any
 import sympy as sp
 from sympy.logic.boolalg import Boolean
 
-from ...derivations.language import Inf, Sup, substitute
+from ...derivations.language import Inf, Liminf, Limsup, Sup, substitute
 from ...derivations.language.binders import AtInfinity, Extremum, scope
 from ...derivations.language.brackets import rebuilt
-from .expressions import free, ordered, split, without
+from .expressions import free, moves, ordered, split, without
 from .theory import Unsupported, owner
 
 MAX_TERMS = 600
@@ -77,7 +77,7 @@ class Normaliser:
             if isinstance(term, Extremum):
                 return self._extremum(term.func, body, binding.variable, *others)
             if isinstance(term, AtInfinity):
-                return binding.build(body, binding.variable)
+                return self._limit(term.func, body, binding.variable)
             return _renamed(binding.build, body, binding.variable, *others, keep_signs=True)
         return term if owner(term) else rebuilt(term, [self(part) for part in term.args])
 
@@ -198,6 +198,14 @@ class Normaliser:
                 integrand = without(body, inner[0]) * substitute(integrand, {other: renamed})
                 return self(sp.Integral(integrand, (variable, low, high), (renamed, *ends)))
         return _renamed(lambda f, *limit: sp.Integral(f, limit), body, variable, low, high)
+
+    def _limit(self, kind: Any, body: Any, index: Any) -> Any:
+        """A factor of known sign comes out, and a negative one swaps the upper limit for the lower."""
+        monomial, rest = common_factor(body)
+        fixed = [f for f in sp.Mul.make_args(monomial) if not moves(f, index) and (f.is_positive or f.is_negative)]
+        scale = sp.Mul(*fixed) * (-1 if rest.could_extract_minus_sign() else 1)
+        kind = kind if scale.is_positive else {Limsup: Liminf, Liminf: Limsup}.get(kind, kind)
+        return scale * kind(self._product([body, 1 / scale]), index)
 
     def _extremum(self, kind: Any, body: Any, variable: Any, low: Any, high: Any) -> Any:
         weights: dict[Any, Any] = defaultdict(lambda: sp.S.Zero)

@@ -91,10 +91,13 @@ class Preparation:
         main = weights.pop(sp.S.One, sp.S.Zero)
         slack = sp.Add(*(sp.Abs(sp.factor_terms(weight)) * remainder.bound for remainder, weight in weights.items()))
         sizes = [
-            of_order(r.bound, r.scale) if isinstance(r, BigO) else self(equal(Limit(r.bound, r.index), 0)) for r in weights
+            of_order(r.bound, r.scale) if isinstance(r, BigO) else self(equal(Limit(r.bound, r.index), 0))
+            for r in weights
         ]
         sign = "<" if isinstance(statement, sp.Lt | sp.Gt) else "<="
-        sides = [main, -main] if isinstance(statement, sp.Eq) else [main if isinstance(statement, sp.Le | sp.Lt) else -main]
+        sides = (
+            [main, -main] if isinstance(statement, sp.Eq) else [main if isinstance(statement, sp.Le | sp.Lt) else -main]
+        )
         return sp.And(*(self._relation(relation(side, sign, slack)) for side in sides), *sizes)
 
 

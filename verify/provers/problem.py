@@ -85,14 +85,18 @@ class Problem:
     def preparation(self) -> Preparation:
         """It unfolds the functions whose definitions are used."""
         stated = (source.entry.statement for source in self.sources if isinstance(source.entry, Definition))
-        parts = (part for statement in stated if isinstance(statement, sp.Basic) for part in sp.And.make_args(statement))
+        parts = (
+            part for statement in stated if isinstance(statement, sp.Basic) for part in sp.And.make_args(statement)
+        )
         return Preparation({part.lhs.origin for part in parts if part.is_Equality and isinstance(part.lhs, Unknown)})
 
     def context(self) -> Context:
         """The facts, but not yet the hypotheses."""
         prepare = self.preparation
         owned = tuple(hypothesis for hypothesis in self.given if owner(hypothesis))
-        search = Search(prepare, encoder(owned), self.queries, time.process_time() + self.seconds, self.effort, self.held)
+        search = Search(
+            prepare, encoder(owned), self.queries, time.process_time() + self.seconds, self.effort, self.held
+        )
         spoken = sp.Tuple(self.whole, *self.steps, *(source.entry.statement for source in self.facts))
         families = dict.fromkeys(node.family for node in triggers(prepare(spoken)) if getattr(node, "family", None))
         facts = (clause for source in self.facts for clause in _clauses(source, families, prepare))

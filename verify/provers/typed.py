@@ -20,7 +20,7 @@ MAX_ORDER = 30
 MAX_HYPOTHESES = 100
 
 _UNARY: dict[str, Any] = {
-    name: getattr(sp, name) for name in "exp log sin cos tan atan sinh cosh tanh erf sign".split()
+    name: getattr(sp, name) for name in ["exp", "log", "sin", "cos", "tan", "atan", "sinh", "cosh", "tanh", "erf", "sign"]
 }
 _UNARY |= {"ln": sp.log, "arctan": sp.atan, "abs": sp.Abs, "factorial": sp.factorial}
 FUNCTIONS = (*_UNARY, "sqrt", "min", "max", "diff", "gibbs", "integer", "E")

@@ -10,7 +10,7 @@ import sympy as sp
 from ....derivations.language import relation, substitute
 from ..averages import Average, average_of, is_nonnegative
 from ..context import Context
-from ..expressions import free, implies, leaves, without
+from ..expressions import free, implies, leaves, size, without
 from ..registry import lemmas
 
 
@@ -72,6 +72,8 @@ def _squared(body: Any) -> Any:
 
 @lemmas("Cauchy-Schwarz")
 def cauchy_schwarz(goal: Any, context: Context) -> Iterator[Any]:
+    if not _multiplies(goal):
+        return
     squares = [(nest, root) for leaf in leaves(goal) for nest in nests(leaf) if (root := _root(nest.body)) is not None]
     for (first, f), (second, g) in combinations(squares, 2):
         if (g := first.translated(Nest(second.layers, g))) is not None:
@@ -87,7 +89,7 @@ def jensen(goal: Any, context: Context) -> Iterator[Any]:
         mass, square = nest.over(sp.S.One), _squared(nest.body)
         if _may_occur(square, goal) and _bears_on(nest.over(square), goal, context):
             yield nest.holds(relation(nest.over(nest.body) ** 2, "<=", mass * nest.over(square)))
-        if (root := _root(nest.body)) is not None and _bears_on(nest.over(root), goal, context):
+        if _multiplies(goal) and (root := _root(nest.body)) is not None and _bears_on(nest.over(root), goal, context):
             yield nest.holds(relation(nest.over(root) ** 2, "<=", mass * nest.over(nest.body)))
 
 
@@ -100,9 +102,16 @@ def triangle(goal: Any, context: Context) -> Iterator[Any]:
                 yield nest.holds(relation(sp.Abs(nest.over(signed), evaluate=False), "<=", nest.over(nest.body)))
 
 
+def _multiplies(part: Any) -> bool:
+    """Whether two averages are multiplied, or one is raised to a power. If not, comparing their insides will do."""
+    if (part.is_Pow and leaves(part)) or (part.is_Mul and sum(bool(leaves(factor)) for factor in part.args) > 1):
+        return True
+    return part not in leaves(part) and any(map(_multiplies, part.args))
+
+
 def _may_occur(square: Any, goal: Any) -> bool:
     """Squaring a long body is dear, and of no use unless it undoes a root or a size, or the body is short."""
-    return any(goal.has(factor) for factor in sp.Mul.make_args(square) if factor.args) or sp.count_ops(square) < 12
+    return any(goal.has(factor) for factor in sp.Mul.make_args(square) if factor.args) or size(square) < 25
 
 
 def _bears_on(term: Any, goal: Any, context: Context) -> bool:

@@ -33,12 +33,13 @@ def compare_insides(goal: Any, context: Context) -> Proof | None:
     terms = list(summands(difference))
     averages = [average for term in terms for f in sp.Mul.make_args(term) if (average := average_of(f))]
     for average in {average.kind: average for average in reversed(averages)}.values():
-        if (proof := _inside(goal, terms, average, context)) is not None:
+        if (opened := pointwise(goal, terms, average, context)) and (proof := opened[1].prove(opened[0])) is not None:
             return proof
     return None
 
 
-def _inside(goal: Any, terms: list[Any], average: Average, context: Context) -> Proof | None:
+def pointwise(goal: Any, terms: list[Any], average: Average, context: Context) -> tuple[Any, Context] | None:
+    """A goal about the insides of this kind of average that implies the goal, and its context."""
     inner, point = context.inside(average, goal)
     body, rest = sp.S.Zero, sp.S.Zero
     for term in terms:
@@ -53,8 +54,8 @@ def _inside(goal: Any, terms: list[Any], average: Average, context: Context) -> 
     is_strict = isinstance(goal, sp.Gt | sp.Lt)
     mass = average.mass
     if not is_strict and (share := _share(rest, mass)) is not None:
-        return inner.prove(like(goal, body + share)) if context.follows(average.upright) else None
-    return inner.prove(like(goal, mass * body + rest)) if context.follows(relation(mass, ">", 0)) else None
+        return (like(goal, body + share), inner) if context.follows(average.upright) else None
+    return (like(goal, mass * body + rest), inner) if context.follows(relation(mass, ">", 0)) else None
 
 
 def _share(rest: Any, mass: Any) -> Any:

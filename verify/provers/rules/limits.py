@@ -9,24 +9,14 @@ from ....derivations.language import Liminf, Limsup, equal, n, relation
 from ....derivations.language.binders import AtInfinity
 from ....derivations.language.statements import Proposition
 from ..context import Context, Proof
-from ..expressions import ELEMENTARY, free, gap, leaves, like, ordered, summands, without
+from ..expressions import ELEMENTARY, free, gap, leaves, like, moves, ordered, summands, without
 from ..preparation import of_order
 from ..registry import lemmas, tactic
-from ..theory import owner
-
-
-def _moves(term: Any, index: Any) -> bool:
-    """The law of the signal changes with n, so a mean does even if its formula has no n in it."""
-    if index in free(term):
-        return True
-    if isinstance(term, AtInfinity) and term.variable == index:
-        return False
-    return index == n and (bool(term.args and owner(term)) or any(_moves(part, index) for part in term.args))
 
 
 def limit_of(term: Any, index: Any, context: Context) -> Any:
     """The limit by the laws of limits, or None if they do not show that there is one."""
-    if not _moves(term, index):
+    if not moves(term, index):
         return term
     if term == index:
         return None
@@ -41,7 +31,7 @@ def limit_of(term: Any, index: Any, context: Context) -> Any:
 def _by_parts(term: Any, index: Any, context: Context) -> Any:
     if not (term.is_Add or term.is_Mul or term.is_Pow or isinstance(term, (sp.Abs, *ELEMENTARY))):
         return None
-    if term.is_Pow and term.base == index and not _moves(term.exp, index):
+    if term.is_Pow and term.base == index and not moves(term.exp, index):
         return sp.S.Zero if context.follows(relation(term.exp, "<", 0)) else None
     parts = [limit_of(part, index, context) for part in term.args]
     if None in parts:
@@ -58,7 +48,7 @@ def _by_growth(term: Any, index: Any, context: Context) -> Any:
     power, logs, rest = sp.S.Zero, sp.S.Zero, sp.S.One
     for factor in sp.Mul.make_args(term):
         base, exponent = factor.as_base_exp()
-        if _moves(exponent, index):
+        if moves(exponent, index):
             return None
         if base == index:
             power += exponent
@@ -103,7 +93,7 @@ def _split_limit(leaf: Any, body: Any, index: Any, context: Context) -> Any:
     limits = {term: limit_of(term, index, context) for term in sp.Add.make_args(sp.Add(*summands(body)))}
     total = sp.Add(*(value for value in limits.values() if value is not None))
     rest = sp.Add(*(term for term, value in limits.items() if value is None))
-    moving, fixed = sp.sift(sp.Mul.make_args(rest), lambda factor: _moves(factor, index), binary=True)
+    moving, fixed = sp.sift(sp.Mul.make_args(rest), lambda factor: moves(factor, index), binary=True)
     if rest == 0 or not (sign := context.sign(sp.Mul(*fixed))):
         return total + (leaf.func(rest, index) if rest != 0 else 0)
     kind = leaf.func if sign > 0 else Liminf if isinstance(leaf, Limsup) else Limsup
@@ -122,12 +112,12 @@ def compare_limits(goal: Any, context: Context) -> Proof | None:
     # From Σ aₙ ≥ 0 comes Σ limsup aₙ ≥ 0, and one of these upper limits, but only one, may be a lower limit.
     signs = [context.sign(weight) * (1 if isinstance(limit, Limsup) else -1) for limit, weight in limits]
     index = limits[0][0].variable
-    if 0 in signs or signs.count(-1) > 1 or any(_moves(t, index) for t in terms):
+    if 0 in signs or signs.count(-1) > 1 or any(moves(t, index) for t in terms):
         return None
     if any(weight.has(AtInfinity) for _, weight in limits):
         return None
     pointwise = sp.Add(*terms) + sp.Add(*(weight * (limit.body - limit) for limit, weight in limits))
-    context = context.forgetting(lambda premise: _moves(premise, index))
+    context = context.forgetting(lambda premise: moves(premise, index))
     return context.assuming(*_large(index, context)).prove(like(goal, pointwise))
 
 
@@ -139,10 +129,10 @@ def _large(index: Any, context: Context) -> list[Any]:
 
 def _holds_eventually(guard: Any, index: Any, context: Context) -> bool:
     """As `index ≥ threshold` does, and an inequality that is strict in the limit."""
-    if not _moves(guard, index) or guard.has(AtInfinity):
+    if not moves(guard, index) or guard.has(AtInfinity):
         return False
     if guard.gts == index:
-        return not _moves(guard.lts, index)
+        return not moves(guard.lts, index)
     room = limit_of(gap(guard), index, context)
     return room is not None and context.follows(relation(room, ">", 0))
 
@@ -156,4 +146,4 @@ def order_of_remainder(goal: Any, context: Context) -> Proof | None:
     ratio = context.normal(bound / scale)
     if free(ratio) & free(scale) - {n} - {s for power in scale.atoms(sp.Pow) for s in free(power.exp)}:
         return None
-    return frozenset() if not _moves(ratio, n) or limit_of(ratio, n, context) is not None else None
+    return frozenset() if not moves(ratio, n) or limit_of(ratio, n, context) is not None else None
