@@ -46,7 +46,7 @@ def characteristic(step: list[Any], eigenvalue: Any) -> Any:
     origin = dict.fromkeys(VARIABLES, sp.S.Zero)
     entries = sp.Matrix(3, 3, lambda i, j: sp.Symbol(f"J_{i + 1}{j + 1}"))
     slopes = [substitute(D(part, variable), origin) for part in step for variable in VARIABLES]
-    named = {entry: Named(entry, slope) for entry, slope in zip(entries, slopes, strict=True)}
+    named = {entry: Named(entry, slope) for entry, slope in zip(entries.flat(), slopes, strict=True)}
     return (eigenvalue * sp.eye(3) - entries).det().xreplace(named)
 
 

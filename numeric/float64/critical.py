@@ -71,9 +71,9 @@ def _flattest(tracing: Tracing) -> Flattest:
     columns = slope(t), slope.error[slope.panel(t)], tracing.level(t), np.exp(tracing.log_overlap(t))
     candidates = [Flattest(*row) for row in np.transpose(columns).tolist()]
     if (start := tracing.ends[0]) >= curve.span[1]:  # it branches off another curve, like eᵗ⁻⁴⁰ from its start
-        point = np.array([start + 10])
-        columns = slope(point) * np.exp(30), slope.error[slope.panel(point)] * np.exp(30), tracing.level(point)
-        return min([*candidates, Flattest(*np.ravel(columns).tolist(), float(np.exp(tracing.log_overlap(point))[0]))])
+        near, stretch = start + 10, float(np.exp(30))
+        noise, overlap = float(slope.error[slope.panel(near)]), float(np.exp(tracing.log_overlap.at(near)))
+        return min([*candidates, Flattest(slope.at(near) * stretch, noise * stretch, tracing.level.at(near), overlap)])
     return min([*candidates, _at_onset(curve) if curve.uninformed else NO_JUMP])
 
 

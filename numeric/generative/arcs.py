@@ -50,7 +50,7 @@ class Arc(NamedTuple):
             return self.start.a == -math.inf
         (a0, b0), (a1, b1) = self
         recovering = a1 < a0 < 0 and b1 - b0 > 0.3  # r falls like exp(−r_s), which one polynomial in b follows
-        return abs(a1 - a0) > 1.5 * (b1 - b0) and not recovering
+        return abs(a1 - a0) > 1.1 * (b1 - b0) and not recovering
 
     @property
     def width(self) -> float:

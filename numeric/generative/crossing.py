@@ -51,7 +51,8 @@ def cross(
         step = x - residual / slope
         step = np.where((low < step) & (step < high) & ~(stalled & (np.abs(residual) > 1e-11)), step, (low + high) / 2)
         last = x[~done], residual[~done], rows[:, ~done]
-        x, low, high, slope, by_snr, label, open_ = (y[~done] for y in (step, low, high, slope, by_snr, label, open_))
+        x, low, high, slope, label = (column[~done] for column in (step, low, high, slope, label))
+        by_snr, open_ = by_snr[~done], open_[~done]
     raise AccuracyError("float64 cannot solve the latent equation of this model")
 
 

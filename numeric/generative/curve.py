@@ -3,7 +3,7 @@
 import math
 from fractions import Fraction
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.polynomial.chebyshev import chebval
@@ -132,13 +132,13 @@ class GenerativeCurve:
     def _opening(self, fit: Fit, t: float) -> tuple[Interpolant, float]:
         """A polynomial in ε = r/r₀ or r_s/r_s₀, as polynomials in log ε in which its small change keeps its digits."""
         onset = self.problem.has_onset and fit.arc.by_snr
-        first = chebval(-1, terms_of(fit.values))
+        first: Any = chebval(-1, terms_of(fit.values))
         first[LEVEL] *= not onset
         quotient = terms_of((fit.values - first[:, None]) / ((1 + NODES) / 2))
         edges = DEEP if fit.arc.by_snr and not onset else SHALLOW
         low, high = edges[:-1], edges[1:]
         fraction = np.exp((low + high)[:, None] / 2 + (high - low)[:, None] / 2 * NODES)
-        terms = terms_of(fraction * chebval(2 * fraction - 1, quotient))
+        terms = terms_of(np.asarray(fraction * chebval(2 * fraction - 1, quotient), float))
         terms[0] += first[:, None] + fit.powers[:, None] * (low + high) / 2
         terms[1] += fit.powers[:, None] * (high - low) / 2
         change = 20 * np.abs(quotient[-4:]).max(0) + 8 * EPSILON * np.abs(quotient).sum(0)

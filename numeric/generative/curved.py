@@ -4,6 +4,8 @@ Panels in u are shared by the outputs y of a row, and are halved only where some
 hardly grows with the snr.
 """
 
+from typing import Any
+
 import numpy as np
 
 from ..arguments import Array
@@ -70,7 +72,7 @@ class CurvedRows(Rows):
         variances = np.bincount(point, mass * (variance + (mean - means[point]) ** 2), y.size) / (density + 1e-300)
         return Posterior(*(column.reshape(y.shape) for column in (density, latents, means, variances)))
 
-    def _shares(self, row: Indices, y: Array) -> list[Array]:
+    def _shares(self, row: Indices, y: Array) -> list[Any]:
         """For each pair of a y and a panel that can explain it: the y's index, and the posterior on that panel."""
         panels, pieces, found = self.panels, self.pieces, []
         first, last = (panels.owner.searchsorted(row, side) for side in ("left", "right"))

@@ -131,7 +131,8 @@ class OutputChannel:
         features = np.where((finest < deviation) & (finest > spread), shape.edges[1:-1], 0) - anchors
         around = np.where(narrow, spread * AROUND, low)
         breaks = np.where(spread < deviation / 2, shape.breakpoints, 0) - anchors
-        parts = low, high, -anchors, features, breaks, around if shape.breakpoints.size else low
+        tails = np.where(deviation > spread / 4, limit * np.array([-0.4, 0.4]), 0) - anchors
+        parts = low, high, tails, -anchors, features, breaks, around if shape.breakpoints.size else low
         edges = np.concatenate([np.broadcast_to(part, (*low.shape[:2], part.shape[-1])) for part in parts], -1)
         return Panels.between(np.clip(edges, low, high).reshape(low.size, -1))
 

@@ -1,7 +1,7 @@
 """Many integrals at once, each over panels of its own that are halved until its error is small."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.polynomial.legendre import legvander
@@ -41,7 +41,7 @@ class Panels(NamedTuple):
     def weights(self) -> Array:
         return (self.high - self.low)[:, None] * RULE.weights
 
-    def only(self, chosen: Array | Indices) -> "Panels":
+    def only(self, chosen: Any) -> "Panels":
         return Panels(*(column[chosen] for column in self))
 
     def halved(self) -> "Panels":
@@ -50,13 +50,13 @@ class Panels(NamedTuple):
         return Panels(self.owner.repeat(2), np.ravel([self.low, middle], "F"), np.ravel([middle, self.high], "F"))
 
 
-def normal(z: Array) -> Array:
+def normal(z: Any) -> Array:
     return np.exp(-0.5 * z * z) / np.sqrt(2 * np.pi)
 
 
 def sums(owner: Indices, values: Array, count: int) -> Array:
     """Each row of `values`, summed by owner."""
-    return np.array([np.bincount(owner, row, count) for row in values])
+    return np.array([np.bincount(owner, row, count) for row in values], float)
 
 
 def mean_and_error(values: Array) -> tuple[Array, Array]:

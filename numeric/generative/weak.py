@@ -8,6 +8,7 @@ import math
 
 import numpy as np
 from numpy.polynomial.hermite_e import hermevander
+from numpy.typing import NDArray
 
 from ..arguments import Array
 from ..float64.quadrature import Indices
@@ -28,7 +29,7 @@ def divergence(excess: Array) -> Array:
     return np.where(np.abs(excess) < 3e-3, series, (1 + excess) * np.log1p(excess) - excess)
 
 
-def are_weak(atoms: Atoms, count: int) -> Array:
+def are_weak(atoms: Atoms, count: int) -> NDArray[np.bool_]:
     """Whether the last term of each row's series is below rounding."""
     square = np.minimum(atoms.signal**2, 1e6)
     last = np.exp(TERMS / 2 * np.log(np.maximum(square, 1e-10))) * (square > 1e-10)

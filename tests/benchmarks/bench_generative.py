@@ -1,9 +1,10 @@
 """Generative priors beside a fixed-point script with nested `quad`.
 
-The script iterates from an informed start alone, until the overlap moves by less than 1e-8. With `sign` it is run at
-two snr and scaled to the curve. With `tanh` one step takes minutes, so its inner integrals are timed at one V, and
-scaled by the 21 nodes that `quad` uses at the least and by the steps that the iteration takes. Our times include all
-set-up. Errors are the worst relative ones of the overlap, against the mpmath reference or, for the script, our value.
+As in the paper, the script iterates from an informed and an uninformed start, here until the overlap moves by less
+than 1e-8. It is spared the potentials that would choose between the two. With `sign` it is run at two snr and scaled
+to the curve. With `tanh` one step takes minutes, so its inner integrals are timed at one V, and scaled by the 21 nodes
+that `quad` uses at the least and by the steps that the iteration takes. Our times include all set-up. Errors are the
+worst relative ones of the overlap, against the mpmath reference or, for the script, our value.
 """
 
 import math
@@ -17,6 +18,7 @@ from rankone.numeric import Model, output_information, prior
 from rankone.numeric.generative import problem, solver
 
 TOLERANCE = 1e-8
+STARTS = 0.01, 0.9
 LEAST_NODES = 21
 
 
@@ -49,7 +51,7 @@ def given_v(posterior, which, v, r, q):
 
 def iterate(step, snr, start):
     """At order 3 and α = 1, with a Gaussian latent: the overlap, and how many steps it took."""
-    q_x, q_s = start, 0.9
+    q_x = q_s = start
     for count in range(1, 1_000):
         before, (q_x, latent_snr) = q_x, step(snr * q_x**2 / 2, q_s)
         q_s = latent_snr / (1 + latent_snr)
@@ -82,7 +84,7 @@ def sign_curve():
     snrs, model = np.linspace(0.1, 15, 200), Model("gaussian", 3, "sign", 1)
     seconds, _ = timed(lambda: fresh("gaussian", 3, "sign", 1).solve(snrs))
     sample = [3.0, 9.0]
-    script, found = timed(lambda: [iterate(sign_step, snr, 0.9)[0] for snr in sample], repeats=1)
+    script, found = timed(lambda: [iterate(sign_step, snr, start)[0] for snr in sample for start in STARTS], repeats=1)
     missed = abs(found[-1] / model.solve(sample[-1]).overlap - 1)
     return Row("200-point curve, sign", seconds, error(model, 9), script * snrs.size / len(sample), missed, 1_000)
 
@@ -90,7 +92,7 @@ def sign_curve():
 def tanh_curve():
     snrs, model = np.linspace(1, 200, 200), Model("gaussian", 3, "tanh", 1)
     seconds, _ = timed(lambda: fresh("gaussian", 3, "tanh", 1).solve(snrs), repeats=1)
-    steps = np.mean([iterate(quick_tanh_step, snr, 0.35)[1] for snr in (40, 130)])
+    steps = sum(iterate(quick_tanh_step, snr, start)[1] for snr in (40, 130) for start in (0.01, 0.35)) / 2
     inner, _ = timed(lambda: [given_v(tanh_posterior, which, 0.5, 5, 0.5) for which in (1, 2)], repeats=1)
     return Row(
         "200-point curve, tanh", seconds, error(model, 130), inner * LEAST_NODES * steps * snrs.size, None, 1_000

@@ -42,7 +42,7 @@ def _derived(clause: Clause, x: Any) -> Clause | None:
             guards.append(guard)
         elif isinstance(guard, sp.Ge | sp.Le | sp.Gt | sp.Lt) and gap(guard).is_polynomial(x):
             guards.append(relation(gap(guard), ">", 0))
-        elif isinstance(guard, sp.Ne) and (guard.lhs - guard.rhs).is_polynomial(x):
+        elif isinstance(guard, sp.Ne) and all(sp.Add(side).is_polynomial(x) for side in guard.args):
             guards.append(guard)
         else:
             return None
