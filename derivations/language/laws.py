@@ -16,8 +16,8 @@ class Law(sp.Basic):
     """
 
     def __new__(cls, *outcomes: Any) -> Self:
-        pairs = outcomes[0].items() if len(outcomes) == 1 and isinstance(outcomes[0], Mapping) else outcomes
-        pairs = [sp.Tuple(*(sp.sympify(part, strict=True) for part in pair)) for pair in pairs]
+        given: Any = outcomes[0].items() if len(outcomes) == 1 and isinstance(outcomes[0], Mapping) else outcomes
+        pairs: list[Any] = [sp.Tuple(*(sp.sympify(part, strict=True) for part in pair)) for pair in given]
         if not pairs or any(pair.has(sp.Float) or not pair[1].is_positive for pair in pairs):
             raise ValueError("a law needs exact outcomes with exact positive weights")
         total = sp.Add(*(weight for _, weight in pairs))
