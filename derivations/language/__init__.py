@@ -11,6 +11,8 @@ from .quantities import Spiked
 from .remainders import O, o
 from .scalar import free_entropy, information, mmse, second_moment
 from .statements import (
+    ByInduction,
+    Always,
     Concave,
     Convex,
     ForAll,
@@ -28,8 +30,10 @@ from .variables import Coupling, Known, Noise, Side, X, Z, hidden, x
 
 __all__ = [
     "Abs",
+    "Always",
     "And",
     "Bounded",
+    "ByInduction",
     "Channel",
     "Concave",
     "Convex",

@@ -258,7 +258,7 @@ def rational_power(factor: Any) -> tuple[Any, Any]:
 
 
 def _bound(body: Any, variable: Any, keep_signs: bool = False) -> Bound:
-    height = 1 + max((symbol.dummy_index for symbol in body.atoms(Bound)), default=0)
+    height = 1 + max((symbol.dummy_index for symbol in body.atoms(Bound) - {variable}), default=0)
     assumptions = variable.assumptions0 if keep_signs else {"integer" if variable.is_integer else "real": True}
     return Bound(f"v{height}", dummy_index=height, **assumptions)
 

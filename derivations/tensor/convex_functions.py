@@ -1,0 +1,109 @@
+"""Appendix C: two convex functions that are close have close slopes (Lemma 7)."""
+
+from typing import Any
+
+import sympy as sp
+
+from ..claims import Claim, Parts
+from ..language import Abs, And, Convex, D, Integral, Lipschitz, arbitrary, between, chain, relation, sqrt
+from .thermal_fluctuations import a, b
+
+r, u, low, high, K, N = sp.symbols("r u low high K N", real=True)
+delta = sp.Symbol("delta", positive=True)
+g, G, h, H = (arbitrary(name, [u]) for name in "gGhH")
+
+
+def slope(function: Any, point: Any) -> Any:
+    return D(function(u), u, at=point)
+
+
+def increment(function: Any, point: Any) -> Any:
+    """The C_δ of Lemma 7."""
+    return slope(function, point + delta) - slope(function, point - delta)
+
+
+def distance(first: Any, second: Any, point: Any) -> Any:
+    return sum(Abs(first(point + shift) - second(point + shift)) for shift in (-delta, 0, delta)) / delta
+
+
+def _secants(function: Any) -> Any:
+    left, right = (function(r) - function(r - delta)) / delta, (function(r + delta) - function(r)) / delta
+    slopes = [slope(function, point) for point in (r - delta, r, r + delta)]
+    return chain(slopes[0], "<=", left, "<=", slopes[1], "<=", right, "<=", slopes[2])
+
+
+_inside = [low <= r - delta, r + delta <= high]
+
+secants = Claim(
+    "tensor/secants",
+    "The secants of a convex function lie between its tangents.",
+    _secants(g),
+    given=[*_inside, Convex(g(u), u, low, high)],
+    held=[r, delta, low, high],
+)
+
+slopes_are_close = Claim(
+    "tensor/eq-101",
+    "The slopes differ by no more than the values and the bend of one function allow.",
+    And(
+        relation(Abs(slope(G, r) - slope(g, r)), "<=", increment(g, r) + distance(G, g, r)),
+        relation(increment(g, r), ">=", 0),
+    ),
+    given=[*_inside, Convex(g(u), u, low, high), Convex(G(u), u, low, high)],
+    uses=[secants, secants.at({g: sp.Lambda(u, G(u))})],
+    held=[r, delta, low, high],
+)
+
+lemma_7 = Parts("tensor/lemma-7", "An upper bound for differentiable convex functions.", [slopes_are_close])
+
+
+def _secant_errors(function: Any) -> tuple[Any, Any]:
+    """By how much the slope at r exceeds the secant on its right, and falls short of the one on its left."""
+    left, right = (function(r) - function(r - delta)) / delta, (function(r + delta) - function(r)) / delta
+    return slope(function, r) - right, left - slope(function, r)
+
+
+_root_errors = _secant_errors(lambda point: N * sqrt(point))
+
+root_errors = Claim(
+    "tensor/secants-of-the-root",
+    "A secant of the square root misses its slope by no more than that slope.",
+    And(*(relation(error, "<=", Abs(N) / (2 * sqrt(r))) for error in _root_errors)),
+    given=[delta < r],
+    steps=[between(0, error, 1 / (2 * sqrt(r))) for error in _secant_errors(sqrt)],
+    held=[r, delta],
+)
+
+_bent, _Bent = sp.Lambda(u, g(u) - h(u)), sp.Lambda(u, G(u) - H(u))
+_around = {"low": r - delta, "high": r + delta}
+
+convex_once_bent = Claim(
+    "tensor/convex-once-bent",
+    "Lemma 7 for functions that are convex once others are taken off, whose difference is nearly straight.",
+    relation(Abs(slope(G, r) - slope(g, r)), "<=", K + increment(_bent, r) + distance(G, g, r)),
+    given=[
+        *(error <= K for error in _secant_errors(lambda point: H(point) - h(point))),
+        *(Convex(function(u), u, r - delta, r + delta) for function in (_Bent, _bent)),
+    ],
+    uses=[secants.at({g: function}, **_around) for function in (_Bent, _bent)],
+    held=[r, delta, K],
+    note="This is not in the paper. Each side of the bound needs one secant only, in which H − h nearly cancels.",
+)
+
+_increments = Integral(increment(g, r), (r, a, b))
+_differences = (g(b + delta) - g(b - delta)) - (g(a + delta) - g(a - delta))
+
+squared_increments = Claim(
+    "tensor/squared-increments",
+    "The steps of (107), for any convex function whose slope is at most K/2 in size.",
+    chain(
+        *(Integral(increment(g, r) ** 2, (r, a, b)), "<=", K * _increments),
+        *("=", K * _differences, "<=", 2 * delta * K**2),
+    ),
+    given=[
+        a < b,
+        Lipschitz(g(u), u, a - delta, b + delta, K / 2),
+        Convex(g(u), u, a - delta, b + delta),
+    ],
+    held=[a, b, delta, K],
+)
