@@ -80,7 +80,7 @@ def rows():
 
     information = Posterior([tensor_channel(r, 3), tensor_channel(s, 1, Noise("Ztilde"))]).information
     case = {n: 2, X: Law(OUTCOMES), r: sp.Rational(1, 4), s: sp.Rational(1, 4)}
-    seconds, (value, _) = timed(lambda: estimate(information, case))
+    seconds, (value, _) = cold(lambda: estimate(information, case))
     baseline, plain = timed(lambda: plain_information(8), repeats=1)
     truth = plain_information(10)
     yield Row("information by brute force, six noises", seconds, abs(value - truth), baseline, abs(plain - truth))
