@@ -1,9 +1,9 @@
 """The words that statements are written in, beyond those of SymPy."""
 
-from sympy import Abs, And, Equivalent, Implies, Integral, Lambda, Not, Or, Rational, Sum, exp, factorial, log, oo, sqrt
+from sympy import And, Equivalent, Implies, Integral, Lambda, Not, Or, Rational, Sum, exp, factorial, log, oo, sqrt
 
 from .binders import D, Inf, Liminf, Limit, Limsup, Sup, substitute
-from .brackets import Bounded, E, Exchangeable, Named, at_signal, n, overlap, site_sum, sites, sorted_sum
+from .brackets import Abs, Bounded, E, Exchangeable, Named, at_signal, n, overlap, site_sum, sites, sorted_sum
 from .channels import Channel, Posterior, scalar_channel, tensor_channel
 from .functions import Family, arbitrary, constant, defined, function
 from .laws import Law
@@ -11,8 +11,8 @@ from .quantities import Spiked
 from .remainders import O, o
 from .scalar import free_entropy, information, mmse, second_moment
 from .statements import (
-    ByInduction,
     Always,
+    ByInduction,
     Concave,
     Convex,
     ForAll,

@@ -179,4 +179,12 @@ def rebuilt(expression: Any, parts: Sequence[Any]) -> Any:
     """The same operation on other parts. A relation stays as written, and is not judged by SymPy."""
     if all(new is old for new, old in zip(parts, expression.args, strict=True)):
         return expression
+    if isinstance(expression, sp.Abs):
+        return Abs(*parts)
     return expression.func(*parts, evaluate=False) if expression.is_Relational else expression.func(*parts)
+
+
+def Abs(term: Any) -> Any:
+    """|term|. Around anything but plain arithmetic it stays as written, since SymPy takes long to look inside."""
+    term = sp.sympify(term, strict=True)
+    return sp.Abs(term, evaluate=not term.has(Node, sp.Sum, sp.Integral))

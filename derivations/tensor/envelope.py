@@ -117,6 +117,7 @@ slope_at_minimiser = Claim(
     given=[is_minimiser(q_x, q_s)],
     steps=[is_least],
     uses=[slope_at_optimum],
+    held=[snr, q_x, q_s],
 )
 
 best_s = function("s^*", [q_x, snr], smooth=False)
@@ -152,6 +153,7 @@ derivative = Claim(
     given=[is_differentiable, is_optimal(q_x)],
     steps=[is_minimiser(q_x, best_s(q_x, snr))],
     uses=[attained, envelope_theorem.at(q_s=best_s(q_x, snr)), slope_at_minimiser.at(q_s=best_s(q_x, snr))],
+    held=[snr, q_x],
 )
 
 envelope = Parts("tensor/eq-43", "h′(λ) = (ρ³ − q*³)/12.", [slope_at_optimum, derivative, slope_at_any_order])
@@ -186,6 +188,7 @@ differentiable = Claim(
     "Where Q*_x(λ) has only one element, h is differentiable.",
     is_differentiable,
     given=[is_unique],
+    held=[snr],
     steps=[equal(left[0], q_x), equal(right[0], q_x)],
     uses=[
         envelope_theorem,
@@ -210,8 +213,16 @@ one_slope = Erratum(
     printed=And(equal(q_x, other_x), equal(q_s, other_s)),
     given=[*_two_minimisers, _slopes_agree],
     counterexample={
-        I_S: Lambda(r, 0), I_phi: Lambda((r, q), 0), rho_x: 1, rho_s: 1, alpha: 1, snr: 1,
-        q_x: 1, q_s: 0, other_x: 1, other_s: 1,
+        I_S: Lambda(r, 0),
+        I_phi: Lambda((r, q), 0),
+        rho_x: 1,
+        rho_s: 1,
+        alpha: 1,
+        snr: 1,
+        q_x: 1,
+        q_s: 0,
+        other_x: 1,
+        other_s: 1,
     },
     steps=[equal(h(snr), 0), ForAll(ForAll(equal(f(q, r, snr), cubic(q)), r, 0, rho_s), q)],
     corrected=Claim(

@@ -19,9 +19,9 @@ from ..language import (
     substitute,
 )
 from .envelope import derivative, differentiable, is_differentiable, is_optimal, is_unique, nonempty, singleton
-from .model import h_n, phi_max, rho_x, snr, tensor_mmse
+from .model import h_n, rho_x, snr, tensor_mmse
 from .mutual_information import hypotheses, limit
-from .nishimori import i_mmse, second_derivative
+from .nishimori import i_mmse, repeated_sites, second_derivative
 from .potential import h, q_x
 
 mu = sp.Symbol("mu", positive=True)
@@ -54,7 +54,7 @@ limit_of_slopes = Claim(
     held=[n, snr, q_x],
 )
 
-_slack = 6 * phi_max**6 / n
+_slack = 12 * repeated_sites.bound
 
 limit_of_errors = Claim(
     "tensor/eq-7",

@@ -20,6 +20,7 @@ from .solver import QUICK, THOROUGH, Point
 from .theory import Case, Unsupported
 
 CONTRADICTORY = "the hypotheses contradict each other, or can never hold"
+UNDEFINED = "it is nowhere defined"
 FINITE = "every infimum, supremum and limit in it is finite"
 _LONGEST_SHOWN = 250
 """In nodes. A longer formula is slow to print, and nobody would read it."""
@@ -64,14 +65,16 @@ class Attempt:
     def _start(self) -> Context:
         """The context in which the statement is to be proved, after making sure that it is not empty."""
         problem = self.problem
+        prepare = problem.preparation
+        if any(found.is_Relational and _is_false(prepare(found)) for found in problem.conditions):
+            raise Contradiction(UNDEFINED)
         context = problem.context().assuming(*problem.given)
-        prepare = context.search.prepare
         self._require_possible(context, CONTRADICTORY)
         own = [found for found in problem.premises if found not in problem.given]
         if missing := [found for found in own if not context.follows(prepare(found))]:
             self.conditions += map(text, _fewest(missing, context))
             context = context.assuming(*missing)
-            self._require_possible(context, "the statement is nowhere defined")
+            self._require_possible(context, UNDEFINED)
         if prepare(sp.Tuple(problem.whole, *problem.steps)).has(Extremum, AtInfinity):
             self.conditions.append(FINITE)
         return context
@@ -80,7 +83,10 @@ class Attempt:
         search = context.search
         if context.premises or context.facts:
             effort = 10 * THOROUGH if self.problem.needs_witness else QUICK
-            answer = search.solver.ask(context.known(search.prepare(self.problem.statement)), effort)
+            known = context.known(search.prepare(self.problem.statement))
+            # On a long fact z3 spends seconds and decides nothing; any proof that it completes is checked for a clash.
+            short = [found for found in known if found[0].name == HYPOTHESES or size(found[1]) < _LONGEST_SHOWN]
+            answer = search.solver.ask(short, effort)
             if answer.possible is False:
                 has_facts = names(answer.needed) & {fact.label for fact in context.facts}
                 raise Contradiction(_clash(answer.needed, context) if has_facts else trouble)
@@ -127,12 +133,16 @@ def _working(name: str, goal: Any, proof: Proof | None, context: Context) -> Ite
     worked = context.search.prepare(goal)
     if worked != goal and size(worked) < _LONGEST_SHOWN:
         yield shown("written out", worked)
-    if isinstance(worked, sp.Eq) and (left := context.normal(worked.lhs)) == context.normal(worked.rhs):
-        if size(left) < _LONGEST_SHOWN and left not in worked.args:
-            yield shown("each side is", left)
+    left, right = map(context.normal, worked.args) if isinstance(worked, sp.Eq) else (sp.S.Zero, sp.S.One)
+    if left == right and size(left) < _LONGEST_SHOWN and left not in worked.args:
+        yield shown("each side is", left)
     drawn = (r for r in proof or () if r.statement is not None and size(r.statement) < _LONGEST_SHOWN)
     own = ("step ", "link ")
     yield from sorted(shown(f"from {r.name}", r.statement) for r in drawn if not r.name.startswith(own))
+
+
+def _is_false(condition: Any) -> bool:
+    return all(side.is_Rational for side in condition.args) and condition.func(*condition.args) == sp.false
 
 
 def _links(word: str, statements: Sequence[Any]) -> Iterator[tuple[str, Any]]:

@@ -2,6 +2,7 @@
 
 import operator
 from functools import lru_cache, reduce
+from itertools import pairwise
 from math import ceil, log2
 from typing import Any
 
@@ -9,9 +10,9 @@ import sympy as sp
 from flint import arb, ctx, fmpq, fmpz
 from sympy.logic.boolalg import BooleanAtom
 
-from ...derivations.language import D, ForAll, Inf, substitute
+from ...derivations.language import D, ForAll, Inf, relation, substitute
 from ...derivations.language.binders import Extremum, scope
-from ...derivations.language.statements import Shape
+from ...derivations.language.statements import Curved, Shape
 from .expressions import ELEMENTARY, leaves
 from .matching import triggers
 from .normal import normaliser
@@ -53,6 +54,8 @@ class Evaluation:
         if isinstance(statement, sp.Equivalent):
             found = set(map(self.truth, statement.args))
             return False if {True, False} <= found else None if None in found else True
+        if self.rough and isinstance(statement, Curved) and statement.low.is_finite and statement.high.is_finite:
+            return self._one_chord(statement)
         if isinstance(statement, Shape):
             return self.truth(_meaning(statement))
         if isinstance(statement, ForAll):
@@ -92,6 +95,13 @@ class Evaluation:
             substitute(term, {s: value for s, value in self.case.items() if isinstance(s, sp.Symbol)})
         )
         return number == 0 or (bool(number.is_algebraic) and sp.minimal_polynomial(number).is_Symbol)
+
+    def _one_chord(self, shape: Any) -> bool | None:
+        """A first look at a convex or concave function, whose definition takes 64 chords."""
+        a, b = shape.low, shape.high
+        sag = shape.body_at(a) + shape.body_at(b) - 2 * shape.body_at((a + b) / 2)
+        holds = self.truth(sp.Or(relation(b, "<", a), relation(_worked_out(shape.sign * sag), ">=", 0)))
+        return None if holds else holds
 
     def _for_all(self, statement: Any) -> bool | None:
         """A point can refute it. Only a finite range of integers can confirm it."""
@@ -188,7 +198,7 @@ class Evaluation:
         if any(isinstance(value, arb) for value in self.case.values()):
             raise Unsupported("enclosures over ranges are not nested")
         cuts = [arb(low + (high - low) * k / PANELS) for k in range(PANELS + 1)]
-        panels = [arb(self.at(variable, a.union(b)).value(body)) for a, b in zip(cuts, cuts[1:], strict=False)]
+        panels = [arb(self.at(variable, a.union(b)).value(body)) for a, b in pairwise(cuts)]
         if isinstance(term, sp.Integral):
             return sum(panels) * (high - low) / PANELS
         return reduce(arb.min if isinstance(term, Inf) else arb.max, panels)

@@ -22,8 +22,8 @@ from .preparation import Preparation, interpreted
 from .problem import Problem
 from .theory import Case, Unsupported, owner
 
-_MILD = [sp.Rational(text) for text in ["1/2", "2", "1/3", "3/2", "1", "3/4", "5/4", "1/5", "3", "7/3", "2/3", "1/8"]]
-_WILD = [*_MILD, *map(sp.Rational, ["0", "0", "0", "1", "1", "4", "5", "10", "100", "1/100", "1e6", "1e-6", "1e30", "1e-30"])]
+_MILD = [sp.Rational(twenty_fourths, 24) for twenty_fourths in (12, 48, 8, 36, 24, 18, 30, 5, 72, 56, 16, 3)]
+_WILD = [*_MILD, *map(sp.Integer, (0, 0, 0, 1, 1, 4, 5)), *(sp.Integer(10) ** k for k in (1, 2, -2, 6, -6, 30, -30))]
 _DRAWS = 60
 
 
@@ -81,7 +81,10 @@ class Cases:
         if any(known & {function, function.general} and not function.arbitrary for function in self._functions):
             return Survey()  # a function drawn at random would not obey the facts
         samples, failures, suspect = 0, 0, None
-        guesses = [*guesses, *self.problem.hints]
+        is_strict = self.problem.statement.has(sp.Ne, sp.Lt, sp.Gt)
+        hints = self.problem.hints
+        guesses, spare = ([*guesses, *hints], spare) if wild else (guesses, [*spare, *hints])
+        wanted += len(hints) * (wild and wanted > 3)
         drawn = islice(self._drawn(guesses, wild), len(guesses) + _DRAWS + wanted)
         for case in chain(drawn, islice(self._drawn(spare, wild), len(spare))) if wanted else ():
             try:
@@ -92,8 +95,8 @@ class Cases:
                 if (failures := failures + 1) > 3 + 10 * wild and not samples:
                     break
                 continue
-            # Equality at an irrational point, which refutes x² ≠ 2, is beyond a rough look.
-            is_doubtful = looks is False or (looks is None and wild and not self.nodes and samples < len(guesses))
+            # An equality, such as the one that refutes x² ≠ 2, is beyond a rough look.
+            is_doubtful = looks is False or (looks is None and wild and is_strict and samples < len(guesses))
             if is_doubtful and self._is_free(case) and self.refutes(case):
                 return Survey(samples, case)
             if looks is False:

@@ -165,11 +165,17 @@ class Context:
 
     def _from_facts(self, goal: Any) -> Answer | None:
         # Most side conditions are about the parameters, and follow from the premises without any fact.
-        bare = self._with(tuple(p for p in self.premises if is_flat(p) and not leaves(p)), (), ())
+        bare = self._bare()
         for context in (bare, self) if is_flat(goal) and not leaves(goal) and bare is not self else (self,):
             if (answer := context._solve(goal, (), QUICK)).possible is False:
                 return answer
         return None
+
+    def _bare(self) -> "Context":
+        return self._with(tuple(p for p in self.premises if is_flat(p) and not leaves(p)), (), ())
+
+    def _is_empty(self, ranged: Any) -> bool:
+        return self._bare().follows(relation(ranged.high, "<", ranged.low))
 
     def sign(self, term: Any) -> int:
         """1 if the term is known to be nonnegative, else −1 if nonpositive, else 0."""
@@ -241,10 +247,17 @@ class Context:
             if fact.body == goal and not fact.variables and set(fact.guards) <= set(self.premises):
                 return frozenset([Reason(fact.label, goal)])
         if type(goal) is ForAll:  # no choice is made, so it takes no room
+            if goal.low.is_finite and goal.high.is_finite and self._is_empty(goal):
+                return frozenset()
             with suppress(Unsupported):
                 inner, point = self.entering(goal.variable, goal.low, goal.high, goal)
                 self.search.room = room
                 return inner.prove(goal.body_at(point))
+        if isinstance(goal, sp.Implies) and type(goal.args[1]) is ForAll and not leaves(goal.args[0]):
+            self.search.room = room
+            if (proof := self.assuming(goal.args[0]).prove(goal.args[1])) is not None:
+                return proof
+            self.search.room = room - 1
         if (proof := self.shortcut(goal)) is not None:
             return proof
         if (proof := self._at_once(goal)) is not None or (proof := self._by_z3(goal, QUICK)) is not None:
@@ -313,12 +326,10 @@ class Context:
             self.search.guesses.append(answer.point)
         if answer.possible is not False:
             return answer
-        if (
-            any(reason.statement is not None for reason, _ in known)
-            and (clash := self.search.solver.ask(known, QUICK)).possible is False
-        ):
-            # An empty range or an impossible case is no fault; a contradiction that needs a general fact is.
-            if any(reason.statement is not None for reason in clash.needed):
+        # An empty range or an impossible case is no fault; a contradiction that needs a general fact is.
+        if _has_facts(reason for reason, _ in known):
+            clash = self.search.solver.ask(known, QUICK)
+            if clash.possible is False and _has_facts(clash.needed):
                 self.search.contradiction = clash.needed
                 return Answer(True)
         return Answer(False, lambda: answer.needed - {GOAL} | {Reason(ARITHMETIC)})
@@ -359,6 +370,10 @@ class Context:
     def _is_simple(self, clause: Clause) -> bool:
         quantified = [guard for guard in clause.guards if _is_quantified(guard)]
         return all(guard in self.premises and not free(guard) & set(clause.variables) for guard in quantified)
+
+
+def _has_facts(reasons: Iterable[Reason]) -> bool:
+    return any(reason.statement is not None for reason in reasons)
 
 
 def _all(proofs: Iterable[Proof | None]) -> Proof | None:

@@ -1,5 +1,7 @@
 """`prove`: a verdict on a typed statement, within hard limits of time and memory."""
 
+import os
+import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from importlib import import_module
@@ -21,6 +23,7 @@ from .typed import Builder, Typed, read_all, written
 
 SECONDS = 10.0
 MEMORY = 2**30
+_CALLS_PER_CHILD = 50
 _HALF = sp.S.Half
 # Hypotheses such as E(X) = 0 are never met by a law that is drawn at random.
 _USUAL_LAWS = [
@@ -70,6 +73,23 @@ class Decision:
         return "\n".join(f"{label:<{width}}  {text}" for label, text in rows)
 
 
+class _Worker(threading.local):
+    """Calls share a child process, whose caches stay warm. It is replaced before they grow large."""
+
+    _child: Isolated[Outcome] | None = None
+    _owner = _calls = 0
+
+    def child(self) -> Isolated[Outcome]:
+        if self._child is None or self._owner != os.getpid() or self._calls >= _CALLS_PER_CHILD:
+            theories(), list(TACTICS), import_module("z3")  # here once, and not again in every child
+            self._child, self._owner, self._calls = Isolated(_decide, MEMORY), os.getpid(), 0
+        self._calls += 1
+        return self._child
+
+
+_worker = _Worker()
+
+
 def prove(statement: str, given: str | Sequence[str] = (), *, timeout: float = SECONDS) -> Decision:
     """Prove or refute a statement for all real values that meet the hypotheses in `given`.
 
@@ -83,10 +103,8 @@ def prove(statement: str, given: str | Sequence[str] = (), *, timeout: float = S
     typed = read_all(texts)
     understood, *hypotheses = map(written, typed.trees)
     decision = Decision(understood, tuple(hypotheses), typed.notes)
-    theories(), list(TACTICS), import_module("z3")  # once here, and not again in every child
     try:
-        with Isolated(_decide, MEMORY) as child:
-            outcome = child(typed, timeout, seconds=timeout)
+        outcome = _worker.child()(typed, timeout, seconds=timeout)
     except Stopped as reason:
         return replace(decision, method=str(reason))
     evidence = {step.words: step.text for step in outcome.steps}
@@ -104,7 +122,7 @@ def _decide(typed: Typed, seconds: float) -> Outcome:
         builder = Builder(typed.trees)
         statement = builder.statement(typed.trees[0])
         given = tuple(part for part in map(builder.hypothesis, typed.trees[1:]) if part != sp.true)
-        hints: list[Any] = [{X: Law(law)} for law in _USUAL_LAWS] if builder.has_means and given else []
+        hints: list[Any] = [{X: Law(law)} for law in _USUAL_LAWS] if builder.has_means else []
         outcome = judge(Problem(statement, given, effort=UTMOST, seconds=seconds / 2, hints=hints, needs_witness=True))
     except Contradiction as reason:
         raise InputError(str(reason)) from None

@@ -58,7 +58,8 @@ class Encoder:
         return self._formulas[statement]
 
     def declaration(self, atom: Any) -> str:
-        return f"(declare-const {self.names[atom]} {'Real' if isinstance(atom, sp.Expr | Root | Inverse | Whole) else 'Bool'})"
+        is_number = isinstance(atom, sp.Expr | Root | Inverse | Whole)
+        return f"(declare-const {self.names[atom]} {'Real' if is_number else 'Bool'})"
 
     def definition(self, atom: Any) -> Formula:
         """All that is known of a root, an inverse, a size or a symbol from what it is."""

@@ -6,7 +6,7 @@ from typing import Any
 
 import sympy as sp
 
-from ...derivations.language import D, Liminf, Limit, Limsup, Named, equal, proposition, relation, substitute
+from ...derivations.language import Abs, D, Liminf, Limit, Limsup, Named, equal, proposition, relation, substitute
 from ...derivations.language.binders import Binder, fresh, scope
 from ...derivations.language.brackets import rebuilt
 from ...derivations.language.functions import Constant, Unknown
@@ -51,7 +51,7 @@ class Preparation:
         if node.is_Relational:
             return self._relation(node.func(*parts, evaluate=False))
         if isinstance(node, ARITHMETIC) and not self.literal:
-            return node.func(*parts)
+            return Abs(*parts) if isinstance(node, sp.Abs) else node.func(*parts)
         return rebuilt(node, parts)
 
     def _unfolds(self, function: Any) -> bool:

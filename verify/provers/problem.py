@@ -12,6 +12,8 @@ from ...derivations import Cited, Claim, Definition, Entry, Erratum, Parts
 from ...derivations.claims import Instance
 from ...derivations.language.brackets import rebuilt
 from ...derivations.language.functions import Constant, Unknown, partial
+from ...derivations.language.statements import Proposition
+from ...derivations.language.variables import Known, Noise, Variable, renamed
 from .context import Context, Search
 from .derivatives import differentiate
 from .domain import conditions
@@ -124,7 +126,8 @@ def _sources(use: Instance) -> Iterator[Instance]:
 def _clauses(use: Instance, families: Any, prepare: Preparation) -> Iterator[Clause]:
     entry: Any = use.entry
     parts = sp.Tuple(*(plain(part) for part in (entry.statement, *entry.given)))
-    symbols, functions = _chosen(entry, parts, use.values)
+    parts, values = _with_other_arrays(entry, parts, use.values)
+    symbols, functions = _chosen(entry, parts, values)
     versions = [parts]
     if families and _is_about_any_prior(parts) and not _cited_under([entry]):
         versions += [_for_family(Preparation(literal=True)(parts), family) for family in families]
@@ -142,6 +145,20 @@ def _clauses(use: Instance, families: Any, prepare: Preparation) -> Iterator[Cla
             needs = guards_for([found for value in symbols.values() for found in conditions(value)], prepare)
             brought = [s for s in variables(*symbols.values()) if s not in instance.variables]
             yield replace(instance, variables=(*instance.variables, *brought), guards=(*instance.guards, *needs))
+
+
+def _with_other_arrays(entry: Entry, parts: Any, values: Mapping[Any, Any]) -> tuple[Any, dict[Any, Any]]:
+    """A claim holds whatever its arrays of constants and its noises are called, as long as they stay distinct."""
+    arrays = {key: value for key, value in values.items() if isinstance(key, Variable)}
+    if not arrays:
+        return parts, dict(values)
+    if _cited_under([entry]) or parts.has(Unknown, Proposition):
+        raise Unsupported(f"{entry.id} may speak of particular arrays, which cannot be renamed")
+    present = {variable.array for variable in parts.atoms(Variable)}
+    alike = all(isinstance(a, Known | Noise) and type(a) is type(b) and not b.indices for a, b in arrays.items())
+    if not alike or len({arrays.get(array, array) for array in present}) < len(present):
+        raise Unsupported(f"the arrays of {entry.id} can only be renamed, each to a distinct one of its kind")
+    return renamed(parts, arrays), {key: value for key, value in values.items() if key not in arrays}
 
 
 def _chosen(entry: Entry, parts: Any, values: Mapping[Any, Any]) -> tuple[dict[Any, Any], dict[Any, Any]]:

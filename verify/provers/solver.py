@@ -13,9 +13,8 @@ from typing import Any, NamedTuple
 
 import sympy as sp
 
-from ...derivations.language.binders import symbols_in
 from .encoding import Encoder, Formula, Root
-from .expressions import is_random
+from .expressions import free, is_random
 from .normal import Bound
 from .reasons import GOAL, HYPOTHESES, Proof, Reason
 from .registry import ATOM_RULES, PAIR_RULES
@@ -168,7 +167,7 @@ def _kind(atom: Any) -> Any:
 
 @lru_cache(maxsize=50_000)
 def _skeleton(part: Any) -> Any:
-    if isinstance(part, sp.Expr) and not any(isinstance(s, Bound) for s in symbols_in(part)) and not is_random(part):
+    if isinstance(part, sp.Expr) and not any(isinstance(s, Bound) for s in free(part)) and not is_random(part):
         return None
     return _kind(part) if part.args else part
 

@@ -13,16 +13,15 @@ from ...numeric.errors import InputError
 from ...numeric.exact import MAX_LENGTH
 from ...numeric.formula import Apply, Name, Node, Number, names, read, walk
 from .balls import Evaluation
+from .expressions import ELEMENTARY
 from .theory import Unsupported
 
 MAX_EXPONENT = 10_000
 MAX_ORDER = 30
 MAX_HYPOTHESES = 100
 
-_UNARY: dict[str, Any] = {
-    name: getattr(sp, name) for name in ["exp", "log", "sin", "cos", "tan", "atan", "sinh", "cosh", "tanh", "erf", "sign"]
-}
-_UNARY |= {"ln": sp.log, "arctan": sp.atan, "abs": sp.Abs, "factorial": sp.factorial}
+_UNARY: dict[str, Any] = {function.__name__: function for function in (*ELEMENTARY, sp.sign, sp.factorial)}
+_UNARY |= {"ln": sp.log, "arctan": sp.atan, "abs": sp.Abs}
 FUNCTIONS = (*_UNARY, "sqrt", "min", "max", "diff", "gibbs", "integer", "E")
 _LOGIC = {"and": sp.And, "or": sp.Or}
 

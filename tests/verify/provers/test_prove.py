@@ -47,6 +47,7 @@ def decide(line):
         "k! = k (k-1)!; k >= 1",
         "j + 1 <= k; j < k; integer(j, k)",
         "E((X - 1)^2) = 2; E(X) = 0; E(X^2) = 1",
+        "E(exp(X)) >= exp(E(X))",
         "E(X^3)^2 <= E(X^2) E(X^4)",
     ],
 )
@@ -60,6 +61,7 @@ def test_proves_and_spot_checks(line):
     [
         MMSE_SLOPE.replace("= -", "= -2"),
         "E(X gibbs(x)) = E(X^2)",
+        "E(X^2) > 0",
         "sqrt(x^2) = x",
         "x^2 - 2x + 1 > 0",
         "x^2 != 2",
@@ -98,6 +100,7 @@ def test_states_the_domain(line, conditions):
         (["E(X) = 7", "--given", "E(X^2) < E(X)^2"], "contradict"),
         (["0/0 = 1"], "nowhere defined"),
         (["sqrt(-1)^2 = -1"], "nowhere defined"),
+        (["x = 2", "--given", "x = 1/0"], "nowhere defined"),
         (["x + 1"], "not a statement"),
         (["9^9^9 > 1"], "exponent"),
         (["diff(x, 2) = 0"], "derivative"),
@@ -130,6 +133,7 @@ def test_a_sum_of_squares_multiplies_out():
 
 
 def test_a_search_that_hangs_is_stopped(monkeypatch):
+    monkeypatch.setattr(deciding, "_worker", deciding._Worker())
     monkeypatch.setattr(deciding, "judge", lambda _: time.sleep(60))
     assert "ran out of time" in prove("x = x", timeout=0.2).method
 

@@ -87,7 +87,7 @@ def cauchy_schwarz(goal: Any, context: Context) -> Iterator[Any]:
 def jensen(goal: Any, context: Context) -> Iterator[Any]:
     for nest in (nest for leaf in leaves(goal) for nest in nests(leaf)):
         mass, square = nest.over(sp.S.One), _squared(nest.body)
-        if _may_occur(square, goal) and _bears_on(nest.over(square), goal, context):
+        if (isinstance(nest.body, sp.Abs) or _may_occur(square, goal)) and _bears_on(nest.over(square), goal, context):
             yield nest.holds(relation(nest.over(nest.body) ** 2, "<=", mass * nest.over(square)))
         if _multiplies(goal) and (root := _root(nest.body)) is not None and _bears_on(nest.over(root), goal, context):
             yield nest.holds(relation(nest.over(root) ** 2, "<=", mass * nest.over(nest.body)))

@@ -59,9 +59,10 @@ def compare_extrema(goal: Any, context: Context) -> Proof | None:
             if point in (extremum.low, extremum.high) and any(every for every, *_ in found):
                 continue
             value = extremum.body_at(point)
-            if not value.has(sp.nan, sp.zoo, sp.I) and context.follows(_admits(extremum, point)):
-                if (proof := context.prove(like(goal, rest + weight * value))) is not None:
-                    return proof
+            if value.has(sp.nan, sp.zoo, sp.I) or not context.follows(_admits(extremum, point)):
+                continue
+            if (proof := context.prove(like(goal, rest + weight * value))) is not None:
+                return proof
     for is_every, extremum, weight, rest in found:
         if is_every and isinstance(goal, sp.Ge | sp.Le):
             inner, point = context.entering(extremum.variable, extremum.low, extremum.high, goal)

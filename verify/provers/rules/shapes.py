@@ -5,7 +5,20 @@ from typing import Any
 
 import sympy as sp
 
-from ....derivations.language import Always, D, ForAll, Inf, Lipschitz, Minimised, Sup, between, equal, relation
+from ....derivations.language import (
+    Always,
+    Concave,
+    Convex,
+    D,
+    ForAll,
+    Inf,
+    Lipschitz,
+    Minimised,
+    Sup,
+    between,
+    equal,
+    relation,
+)
 from ....derivations.language.binders import Extremum
 from ....derivations.language.statements import Curved, Monotone, Shape
 from ..context import Context, Proof
@@ -15,6 +28,9 @@ from ..matching import bindings
 from ..registry import consequences, lemmas, tactic
 from ..theory import Unsupported
 from .cauchy_schwarz import nests
+
+_u = sp.Dummy("u", real=True)
+_KNOWN_CURVES = (Convex(sp.exp(_u), _u), Concave(sp.log(_u), _u, 0))
 
 
 def _is_smooth(shape: Any) -> bool:
@@ -94,6 +110,7 @@ def _before(a: Any, b: Any) -> list[Any]:
 def jensen(goal: Any, context: Context) -> Iterator[Any]:
     """The mean of a convex function of something is at least that function of its mean."""
     curves = [(c.body, guards) for c, guards in context.instances(goal) if isinstance(c.body, Curved)]
+    curves += [(shape, []) for shape in _KNOWN_CURVES if any(leaf.has(shape.body.func) for leaf in leaves(goal))]
     for nest in (nest for leaf in leaves(goal) for nest in nests(leaf)) if curves else ():
         for shape, guards in curves:
             x = shape.variable

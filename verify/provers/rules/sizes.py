@@ -7,7 +7,8 @@ import sympy as sp
 from ..averages import is_nonnegative
 from ..context import Context, Proof
 from ..expressions import coefficient, gap, leaves, like, ordered, summands
-from ..registry import tactic
+from ..registry import shortcut, tactic
+from .combination import add_up
 
 
 @tactic("cases of an absolute value", rank=3)
@@ -28,14 +29,24 @@ def open_size(goal: Any, context: Context) -> Proof | None:
     return None
 
 
+@shortcut("squaring both sides", rank=1)
+def square_and_add_up(goal: Any, context: Context) -> Proof | None:
+    """Roots of many parameters are hard for z3, while their squares are often just the facts."""
+    return None if (squared := _squared(goal, context)) is None else add_up(squared, context)
+
+
 @tactic("squaring both sides", rank=4)
 def square(goal: Any, context: Context) -> Proof | None:
+    return None if (squared := _squared(goal, context)) is None else context.prove(squared)
+
+
+def _squared(goal: Any, context: Context) -> Any:
     """a ≤ b follows from a² ≤ b² if b ≥ 0."""
     if (difference := gap(goal)) is None or len(terms := list(summands(difference))) != 2:
         return None
     for large, small in (terms, terms[::-1]):
         if any(map(_has_root, terms)) and not is_nonnegative(-large) and context.sign(large) > 0:
-            return context.prove(like(goal, large**2 - small**2))
+            return like(goal, large**2 - small**2)
     return None
 
 
