@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import sympy as sp
 
+from ....derivations.language import relation
 from ..averages import average_of, is_nonnegative
 from ..coefficients import by_atom, ceilings, has_no_negative_coefficient
 from ..context import Context
@@ -43,6 +44,10 @@ def by_coefficients(goal: Any, context: Context) -> Proof | None:
 @shortcut("adding up inequalities", rank=1)
 def add_up(goal: Any, context: Context) -> Proof | None:
     """First with each mean as it is written, since the normal form breaks one variance into many atoms."""
+    if isinstance(goal, sp.Eq) and goal.has(sp.Integral):
+        first = add_up(relation(goal.lhs, "<=", goal.rhs), context)
+        second = None if first is None else add_up(relation(goal.lhs, ">=", goal.rhs), context)
+        return None if first is None or second is None else first | second
     if not (_is_large(goal) and leaves(goal) and context.instances(goal)):
         return None
     proofs = (Elimination(context, normal).prove(goal) for normal in (_as_written, context.normal))
@@ -54,6 +59,7 @@ class Elimination:
     context: Context
     normal: Callable[[Any], Any]
     steps: int = MAX_STEPS
+    has_asked: bool = False
 
     def prove(self, goal: Any) -> Proof | None:
         term, rows = self.normal(gap(goal)), list(self._facts(goal))
@@ -74,6 +80,9 @@ class Elimination:
         open_atoms = [atom for atom, weight in weights.items() if not (is_nonnegative(atom) and self._is_safe(weight))]
         if not open_atoms:
             return frozenset()
+        if open_atoms == [1] and self.steps < MAX_STEPS and not self.has_asked:
+            self.has_asked = True  # what is left may rest on the range of a parameter; z3 is asked once
+            return frozenset() if self.context.follows(sp.Ge(weights[sp.S.One], 0, evaluate=False)) else None
         options = [list(self._cancelling(atom, weights[atom], rows)) for atom in open_atoms if atom != 1]
         if all(any(atom in row.weights for row in rows) for atom in open_atoms if atom != 1):
             options = list(filter(None, options))  # an atom whose weight has no evident sign may go with the others

@@ -6,7 +6,7 @@ import sympy as sp
 
 from ..averages import is_nonnegative
 from ..context import Context, Proof
-from ..expressions import coefficient, gap, leaves, like, ordered, summands
+from ..expressions import coefficient, factors, gap, leaves, like, ordered, summands
 from ..registry import shortcut, tactic
 from .combination import add_up
 
@@ -51,4 +51,4 @@ def _squared(goal: Any, context: Context) -> Any:
 
 
 def _has_root(term: Any) -> bool:
-    return any(f.is_Pow and f.exp.is_Rational and f.exp.q % 2 == 0 and leaves(f) for f in sp.Mul.make_args(term))
+    return any(f.is_Pow and f.exp.is_Rational and f.exp.q % 2 == 0 and leaves(f) for f in factors(term))
