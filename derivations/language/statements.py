@@ -194,10 +194,10 @@ class Proposition(Boolean):
         return _latex_words(str(self.args[0]), printer, self.args[1:])
 
 
-def proposition(words: str) -> Callable[..., Proposition]:
+def proposition(words: str) -> Callable[..., Any]:
     """`analytic = proposition("the limit is analytic at {}")`, and then `analytic(noise)`."""
 
-    def about(*arguments: Any) -> Proposition:
+    def about(*arguments: Any) -> Any:
         if len(arguments) != words.count("{}"):
             raise TypeError(f"{words!r} takes {words.count('{}')} arguments, not {len(arguments)}")
         return Proposition(Str(words), *(sp.sympify(argument, strict=True) for argument in arguments))

@@ -1,5 +1,6 @@
 """The random variables of an inference problem. Each is a scalar as it stands, and an entry once subscripted."""
 
+from collections.abc import Mapping
 from typing import Any, Self
 
 import sympy as sp
@@ -107,6 +108,12 @@ def hidden(signal: str, sample: str) -> tuple[Signal, Sample]:
     """A signal and its posterior sample: `S, s = hidden("S", "s")`."""
     truth = Signal(f"{signal}/{sample}")
     return truth, truth.sample
+
+
+def renamed(expression: Any, arrays: Mapping[Any, Any]) -> Any:
+    """The expression with other arrays in the place of these, all at once."""
+    entries = (entry for entry in expression.atoms(Variable) if entry.array in arrays)
+    return expression.xreplace({entry: arrays[entry.array][entry.indices] for entry in entries})
 
 
 X, x = hidden("X", "x")
