@@ -1,16 +1,42 @@
 """After Definition 2: how many transitions three stationary points allow."""
 
+import sympy as sp
+
 from .. import facts
 from ..claims import Claim, Erratum
-from ..language import And, D, Rational, X, arbitrary, chain, equal, substitute
+from ..language import And, D, ForAll, Minimised, Nondecreasing, Rational, X, arbitrary, chain, equal, substitute
 from ..language.laws import Law
 from ..language.quantities import Spiked
 from .potential import error, i_RS, is_fixed, noise, potential, snr, v
 
 good, bad = (arbitrary(name, [snr])(snr) for name in ("E_good", "E_bad"))
 
+early, late = sp.symbols("lambda_1 lambda_2", positive=True)
+_gap = i_RS(bad, 1 / snr) - i_RS(good, 1 / snr)
+_ordered = [good < bad, bad <= v, *(substitute(is_fixed, {error: E, noise: 1 / snr}) for E in (good, bad))]
+_two_branches = ForAll(And(*_ordered), snr, early, late)
+
+widening = Claim(
+    "matrix/one-transition/gap",
+    "The gap in potential between two branches of fixed points rises strictly with 1/Δ.",
+    D(_gap, snr) > 0,
+    given=_ordered,
+    uses=[potential, facts.free_entropy_slope],
+)
+
+_curve = arbitrary("g", [snr])
+
+one_zero = Claim(
+    "fact/rolle",
+    "A function with a positive slope takes no value twice.",
+    equal(early, late),
+    given=[early <= late, ForAll(D(_curve(snr), snr) > 0, snr, early, late), equal(_curve(early), _curve(late))],
+    steps=[Nondecreasing(_curve(snr), snr, early, late), Minimised(_curve(snr), snr, early, late, late)],
+)
+
 any_prior = Spiked()
 two_scales = Spiked("discrete:0=0.98999995,1=0.01,100=5e-8")
+two_scales_law = Law({0: Rational("0.98999995"), 1: Rational("0.01"), 100: Rational("5e-8")})
 
 example = Claim(
     "matrix/one-transition/example",
@@ -32,15 +58,16 @@ one_transition = Erratum(
     "At most three stationary points at each noise do not imply at most one transition.",
     printed=any_prior.transitions <= 1,
     given=[any_prior.most_fixed_points <= 3],
-    counterexample={X: Law({0: Rational("0.98999995"), 1: Rational("0.01"), 100: Rational("5e-8")})},
+    counterexample={X: two_scales_law},
     corrected=Claim(
         "matrix/one-transition/corrected",
-        "The gap between two branches of fixed points is strictly monotone in 1/Δ, so they cross at most once.",
-        D(i_RS(bad, 1 / snr) - i_RS(good, 1 / snr), snr) > 0,
-        given=[good < bad, bad <= v, *(substitute(is_fixed, {error: E, noise: 1 / snr}) for E in (good, bad))],
-        uses=[potential, facts.free_entropy_slope],
-        note="So there is at most one transition if the minima form just two branches over all Δ. That is a "
-        "hypothesis of its own, and the proof of Theorem 1 needs it.",
+        "If the minima form just two branches, one below the other, then their potentials cross at most once.",
+        equal(early, late),
+        given=[early <= late, _two_branches, *(equal(substitute(_gap, {snr: end}), 0) for end in (early, late))],
+        uses=[widening, one_zero.at({_curve: sp.Lambda(snr, _gap)})],
+        held=[early, late],
+        note="That the same two branches serve at all Δ is a hypothesis of its own. The three scenarios of Section "
+        "1.3, the proof of Theorem 1 and Corollary 5 all need it.",
     ),
     kind="hypothesis",
 )

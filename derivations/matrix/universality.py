@@ -119,3 +119,18 @@ planted_clique = Parts(
     ],
     note="This is the algebra alone. That the thresholds still hold when ρ vanishes with n is the paper's speculation.",
 )
+
+spectral_threshold = Cited(
+    "matrix/spectral-threshold",
+    "The top eigenvector finds the signal exactly below Δ = v²",
+    "An eigenvalue of W leaves the bulk, and its eigenvector correlates with the signal, if and only if Δ < v². "
+    "For the Bernoulli prior that is Δ < ρ², and for two communities Δ < 1.",
+    source="Baik, Ben Arous and Péché (2005)",
+)
+
+small_fraction_law = Cited(
+    "matrix/small-fraction-law",
+    "The threshold of a small community",
+    "As ρ → 0, Δ_Opt for two communities is asymptotic to 1/(4ρ|log ρ|).",
+    source="Section 2, which gives this limit without a derivation",
+)

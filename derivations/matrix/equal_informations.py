@@ -1,0 +1,196 @@
+"""Lemma 6: coupling leaves the information per variable as it is"""
+
+from typing import Any
+
+from ..claims import Cited, Claim, Erratum
+from ..language import (
+    And,
+    Coupling,
+    ForAll,
+    Law,
+    Liminf,
+    Limit,
+    Limsup,
+    Nonincreasing,
+    X,
+    between,
+    chain,
+    constant,
+    equal,
+    function,
+    n,
+    proposition,
+    relation,
+    substitute,
+)
+from ..language.variables import renamed
+from .branches import limit, limit_exists
+from .coupling import L, Lambda, eigenvalues
+from .interpolation import (
+    Other,
+    diagonal_at_most_one,
+    forms,
+    fourth,
+    free_energy,
+    moments,
+    noise_of,
+    path,
+    remainder,
+    ring,
+    rows,
+    size,
+    slack,
+    square,
+    t,
+    trace,
+)
+from .model import I, M, bounded, discrete
+from .potential import noise
+
+decoupled, connected = Coupling("Lambda^0"), Coupling("Lambda^c")
+"""The matrices for w = 0 and w = L/2. Like Λ, they change with n and L."""
+is_admissible = proposition("Lambda meets the conditions i) to v)")()
+is_ring = [*discrete, is_admissible]
+margin = M**4 * (L + 1) / noise
+
+
+def _pair(first: Any, second: Any) -> dict[Any, Any]:
+    """Two other matrices, with their noises, in the place of Λ and Λ′."""
+    return {Lambda: first, Other: second, noise_of(Lambda): noise_of(first), noise_of(Other): noise_of(second)}
+
+
+_swapped = _pair(Other, Lambda)
+_diagonals = [diagonal_at_most_one(Lambda), diagonal_at_most_one(Other)]
+_ordered_forms = ForAll(forms <= 0, t, 0, 1)
+_comparable = [*_diagonals, _ordered_forms, rows, renamed(rows, _swapped)]
+_independent = [moments, square**2 <= fourth, fourth <= M**4]
+
+free_energies = Claim(
+    "matrix/lemma-6/free-energies",
+    "If qᵀΛq ≤ qᵀΛ′q along the path, the free energy of Λ is the larger, up to O(1) as n grows.",
+    ring(Lambda).free_entropy <= ring(Other).free_entropy + size * slack,
+    given=[bounded, *_diagonals, _ordered_forms],
+    steps=[
+        Nonincreasing(path.free_entropy - size * slack * t, t, 0, 1),
+        substitute(path.free_entropy, {t: 1}) <= substitute(path.free_entropy, {t: 0}) + size * slack,
+    ],
+    uses=[remainder],
+    held=[n, L, noise],
+)
+
+order = Claim(
+    "matrix/lemma-6/order",
+    "So is its information.",
+    ring(Other).information <= ring(Lambda).information + margin,
+    given=[bounded, *_comparable, *_independent],
+    steps=[relation(trace, ">=", 0), renamed(trace, _swapped) <= size],
+    uses=[free_energies, free_energy, free_energy.at(_swapped)],
+    held=[n, L, noise],
+)
+
+_steps = _pair(Lambda, decoupled), _pair(connected, Lambda)
+
+circulant = Cited(
+    "cited/circulant-matrices",
+    "The three matrices are stochastic, and their quadratic forms are in the order of their eigenvalues.",
+    And(*(renamed(part, pair) for pair in _steps for part in _comparable)),
+    source="the spectral theorem: symmetric circulant matrices have the Fourier modes as a common orthogonal basis",
+    given=is_ring,
+    uses=[eigenvalues],
+)
+
+independence = Cited(
+    "cited/independent-squares",
+    "The mean of a product of independent squares is the product of their means.",
+    And(*_independent),
+    source="independence, and Jensen's inequality for v² ≤ E S⁴",
+    given=discrete,
+)
+
+ordering = Claim(
+    "matrix/lemma-6/ordering",
+    "The informations rise from w = 0 to w = L/2, up to O(1) as n grows.",
+    chain(
+        ring(decoupled).information,
+        "<=",
+        ring(Lambda).information + margin,
+        "<=",
+        ring(connected).information + 2 * margin,
+    ),
+    given=is_ring,
+    uses=[circulant, independence, *(order.at(pair) for pair in _steps)],
+    held=[n, L, noise],
+)
+
+copies = Erratum(
+    "matrix/lemma-6/copies",
+    "For w = 0 the information is L times I(S; W).",
+    printed=equal(ring(decoupled).information, L * I(n, noise)),
+    counterexample={X: Law({0: 1, 1: 1}), decoupled: 1, L: 0, n: 1, noise: 1},
+    corrected=Cited(
+        "matrix/lemma-6/copies/corrected",
+        "It is L + 1 times I(S; W). For w = L/2 it is the information of one system of size n(L + 1).",
+        And(
+            equal(ring(decoupled).information, (L + 1) * I(n, noise)),
+            equal(ring(connected).information, I(size, noise)),
+        ),
+        source="the information of independent systems adds up, and (5) with Λ = 1/(L + 1) is (1)",
+        given=discrete,
+    ),
+    note="The ring has L + 1 blocks. The ratio of the two tends to 1.",
+)
+
+window = constant("w", integer=True, nonnegative=True)
+entropy = constant("H", nonnegative=True)
+I_seeded = function("I_seeded", [n, L, noise], smooth=False)
+"""I_{w,L}(S; W)."""
+per_variable = I_seeded(n, L, noise) / size
+_seed = (2 * window + 1) * entropy / (L + 1)
+
+seed = Cited(
+    "cited/seed",
+    "Revealing the 2w + 1 blocks of the seed changes the information by no more than their entropy.",
+    between(-size * _seed, I_seeded(n, L, noise) - ring(Lambda).information, size * _seed),
+    source="the chain rule; the paper calls it an easy argument",
+    given=is_ring,
+)
+
+_lowest, _highest = I(n, noise) / n - 4 * slack - _seed, I(size, noise) / size + 4 * slack + _seed
+
+sandwich = Claim(
+    "matrix/lemma-6/sandwich",
+    "Per variable, the seeded ring lies between the plain models of sizes n and n(L + 1).",
+    between(_lowest, per_variable, _highest),
+    given=is_ring,
+    uses=[ordering, copies, seed],
+    held=[n, L, noise],
+)
+
+subsequence = Cited(
+    "cited/subsequence",
+    "The sizes n(L + 1) give the same limit as all sizes.",
+    equal(Limit(I(size, noise) / size), limit(noise)),
+    source="a subsequence of a convergent sequence has its limit",
+    given=[limit_exists.statement],
+)
+
+_upper, _lower = Limsup(per_variable), Liminf(per_variable)
+
+lemma_6 = Claim(
+    "matrix/lemma-6",
+    "The coupled and the original system have the same information per variable.",
+    And(*(equal(Limit(inner, L), Limit(I(n, noise) / n)) for inner in (_upper, _lower))),
+    given=is_ring,
+    steps=[
+        _upper <= Limsup(_highest),
+        _upper <= limit(noise) + _seed,
+        _lower >= Liminf(_lowest),
+        _lower >= limit(noise) - _seed,
+        *(Limsup(inner, L) <= Limsup(limit(noise) + _seed, L) for inner in (_upper, _lower)),
+        *(Liminf(inner, L) >= Liminf(limit(noise) - _seed, L) for inner in (_upper, _lower)),
+    ],
+    uses=[sandwich, limit_exists, subsequence],
+    held=[n, L, noise],
+    note="The inner limit is taken both as an upper and as a lower one: the argument does not show that it exists at "
+    "a fixed L once there is a seed.",
+)

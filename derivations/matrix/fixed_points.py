@@ -1,0 +1,217 @@
+"""Section 1.2: the stationary points, and where state evolution ends."""
+
+import sympy as sp
+
+from .. import capacity, facts
+from ..capacity import prior_mean
+from ..claims import Cited, Claim, Definition, Erratum
+from ..language import (
+    And,
+    ByInduction,
+    D,
+    E,
+    Equivalent,
+    ForAll,
+    Implies,
+    Law,
+    Liminf,
+    Limit,
+    Minimised,
+    Nondecreasing,
+    Nonincreasing,
+    Rational,
+    Spiked,
+    X,
+    between,
+    constant,
+    equal,
+    exp,
+    function,
+    log,
+    mmse,
+    oo,
+    relation,
+    scalar_channel,
+    substitute,
+    x,
+)
+from .model import M, bounded, discrete
+from .potential import effective_snr, error, i_RS, is_fixed, iterate, noise, other, potential, state_evolution, t, v
+
+r = facts.r
+_gibbs = scalar_channel(r).gibbs
+_variance = _gibbs((x - _gibbs(x)) ** 2)
+
+E_star = function("E^*", [noise], smooth=False)
+"""argmin i_RS."""
+E_inf = function("E^oo", [noise], smooth=False)
+is_biased = relation(prior_mean(), "!=", 0)
+
+
+def stationary(point: sp.Expr) -> sp.Basic:
+    """The point is in [0, v], and solves the fixed point equation of (4) at Δ."""
+    return And(between(0, point, v), Implies(point <= v, substitute(is_fixed, {error: point})))
+
+
+mmse_falls = Claim(
+    "matrix/mmse-monotone",
+    "The mmse falls as the snr grows.",
+    Nonincreasing(mmse(r), r, 0, oo),
+    uses=[facts.mmse_defined],
+    steps=[equal(D(mmse(r), r), -E(_variance**2))],
+)
+
+attained = Cited(
+    "cited/least-potential",
+    "The potential has a least value on [0, v].",
+    Minimised(i_RS(other, noise), other, 0, v, E_star(noise)),
+    source="the extreme value theorem",
+)
+
+stationary_minimum = Claim(
+    "matrix/stationary-minimum",
+    "At every Δ the potential has a stationary minimum: its least value is one, even at an end of [0, v].",
+    stationary(E_star(noise)),
+    uses=[attained, potential, facts.free_entropy_slope, facts.mmse_is_nonnegative, facts.mmse_is_bounded],
+)
+
+never_at_zero = Claim(
+    "matrix/ends/zero",
+    "E = 0 is never stationary, but for a single Dirac mass: the mmse falls no faster than exp(−M²r).",
+    mmse(effective_snr(0, noise)) > 0,
+    given=[bounded, mmse(0) > 0],
+    steps=[
+        E(_variance * _gibbs(x**2)) <= M**2 * E(_variance),
+        E(_variance * _gibbs(x) ** 2) >= 0,
+        D(mmse(r), r) >= -(M**2) * mmse(r),
+        Nondecreasing(exp(M**2 * r) * mmse(r), r, 0, oo),
+    ],
+    uses=[facts.mmse_defined, facts.second_moment_is_nonnegative],
+    note="mmse(0) is the variance of the prior.",
+)
+
+below_the_variance = Claim(
+    "matrix/ends/variance",
+    "No fixed point is above the variance. So E = v is stationary only if E S = 0.",
+    error <= v - prior_mean() ** 2,
+    given=[stationary(error)],
+    uses=[capacity.affine_estimate.at(a=0, b=prior_mean())],
+)
+
+tracked = Cited(
+    "cited/state-evolution",
+    "As n grows, the vector-MSE of AMP at step t tends to a limit Eᵗ, which obeys (4).",
+    And(
+        equal(iterate(0, noise), v),
+        Implies(iterate(t, noise) <= v, equal(iterate(t + 1, noise), mmse(effective_snr(iterate(t, noise), noise)))),
+    ),
+    source="Bayati and Montanari (2011); Javanmard and Montanari (2013); Deshpande, Abbe and Montanari (2015)",
+    uses=[state_evolution],
+)
+
+in_range = Claim(
+    "matrix/state-evolution/range",
+    "State evolution stays in [0, v].",
+    ByInduction(between(0, iterate(t, noise), v), t, 0),
+    uses=[tracked, facts.mmse_is_nonnegative, facts.mmse_is_bounded, facts.second_moment_is_nonnegative],
+)
+
+falling = ByInduction(iterate(t + 1, noise) <= iterate(t, noise), t, 0)
+decreasing = Claim(
+    "matrix/state-evolution/decreasing", "Eᵗ falls.", falling, uses=[tracked, in_range, mmse_falls], held=[noise]
+)
+
+converges = Cited(
+    "cited/monotone-iteration",
+    "A bounded monotone iteration of a continuous map converges to a fixed point.",
+    equal(Limit(iterate(t, noise), t), E_inf(noise)) & stationary(E_inf(noise)),
+    source="the monotone convergence theorem",
+    given=[falling, in_range.statement],
+)
+
+ends = Claim(
+    "matrix/state-evolution/limit",
+    "E^∞ exists, and is a fixed point.",
+    converges.statement,
+    uses=[converges, decreasing, in_range],
+)
+
+largest = Claim(
+    "matrix/state-evolution/largest",
+    "It is the largest one.",
+    error <= E_inf(noise),
+    given=[stationary(error)],
+    steps=[ByInduction(error <= iterate(t, noise), t, 0), error <= Liminf(iterate(t, noise), t)],
+    held=[error, noise],
+    uses=[tracked, in_range, mmse_falls, ends],
+)
+
+Delta_AMP = constant("Delta_AMP", positive=True)
+_unique = ForAll(ForAll(Implies(stationary(error) & stationary(other), equal(error, other)), error), other)
+_bound = sp.Symbol("b", positive=True)
+
+amp_threshold = Definition(
+    "matrix/definition-4",
+    "Δ_AMP is the supremum of the b below which the fixed point equation of (4) has one solution.",
+    Equivalent(_bound <= Delta_AMP, ForAll(Implies(noise < _bound, _unique), noise)),
+)
+
+K = constant("K", positive=True)
+decay = Cited(
+    "cited/mmse-decay",
+    "For a finite alphabet, the slope of the mmse falls faster than 1/r².",
+    -(r**2) * D(mmse(r), r) <= K,
+    source="Lozano, Tulino and Verdú (2006), Theorem 4: the mmse, which bounds its slope, falls exponentially",
+    given=discrete,
+)
+
+one_fixed_point = Erratum(
+    "matrix/definition-4/small-noise",
+    "For small enough Δ the fixed point is unique.",
+    printed=equal(Spiked().at(noise=noise).fixed_points, 1),
+    counterexample={X: Law({-1: 1, 1: 1}), noise: Rational(1, 3)},
+    corrected=Claim(
+        "matrix/definition-4/small-noise/corrected",
+        "If E S ≠ 0, the fixed point is unique for small enough Δ.",
+        equal(error, other),
+        given=[*discrete, is_biased, noise <= prior_mean() ** 4 / (2 * K), stationary(error), stationary(other)],
+        steps=[
+            Nondecreasing(r / 2 - mmse(effective_snr(r, noise)), r, 0, v - prior_mean() ** 2),
+        ],
+        uses=[decay, below_the_variance, below_the_variance.at({error: other})],
+    ),
+    kind="hypothesis",
+    note="A centred prior has the fixed point E = v at every Δ, and by matrix/definition-4/centred another at every "
+    "small Δ. So Δ_AMP is not defined for it, nor for the two communities of Section 2. The paper has in mind a small "
+    "bias, which it suggests just before the definition.",
+)
+
+centred = Claim(
+    "matrix/definition-4/centred",
+    "For every prior and every Δ ≤ v²/3, the potential is least at a fixed point other than E = v.",
+    E_star(noise) < v,
+    given=[3 * noise <= v**2],
+    steps=[
+        Nonincreasing(log(1 + r) - r / 2, r, 3, oo),
+        log(1 + v**2 / noise) - v**2 / noise / 2 <= log(4) - Rational(3, 2),
+        i_RS(0, noise) < i_RS(v, noise),
+    ],
+    uses=[
+        attained,
+        capacity.capacity.at(P=v),
+        facts.information_from_free_entropy,
+        facts.no_information_without_signal,
+        facts.second_moment_is_nonnegative,
+    ],
+)
+
+inflexion = Claim(
+    "matrix/definition-4/inflexion",
+    "The potential has a horizontal inflexion exactly where the map of state evolution touches the diagonal.",
+    Equivalent(
+        equal(D(i_RS(error, noise), error), 0) & equal(D(i_RS(error, noise), error, 2), 0),
+        is_fixed & equal(D(mmse(effective_snr(error, noise)), error), 1),
+    ),
+    given=[error <= v],
+    uses=[potential, facts.free_entropy_defined, facts.mmse_defined, facts.second_moment_defined],
+)

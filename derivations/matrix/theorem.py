@@ -1,0 +1,301 @@
+"""Proof of Theorem 1: the one-letter formula"""
+
+from typing import Any
+
+from sympy import Symbol
+
+from ..claims import Cited, Claim, Definition, Erratum, Parts
+from ..language import (
+    And,
+    ForAll,
+    Implies,
+    Inf,
+    Lambda,
+    Law,
+    Limit,
+    Limsup,
+    O,
+    Rational,
+    X,
+    chain,
+    constant,
+    equal,
+    function,
+    n,
+    relation,
+)
+from .branches import (
+    Delta_Opt,
+    Delta_RS,
+    a,
+    agree,
+    amp_is_optimal,
+    analytic,
+    analytic_up_to,
+    b,
+    f,
+    g,
+    information_threshold,
+    least,
+    least_slope,
+    least_value,
+    limit,
+    limit_exists,
+    locality,
+    matrix_error,
+    one_singularity,
+    scenario,
+)
+from .coupling import L
+from .equal_informations import is_admissible, is_ring, lemma_6, per_variable
+from .fixed_points import Delta_AMP, E_inf, E_star, attained, ends
+from .model import I, M, Mmmse, discrete, i_mmse, slope
+from .potential import error, i_RS, iterate, noise, other, t, v
+from .saturation import Delta_coupled, coupled_threshold, lemma_7
+
+upper_bound = Erratum(
+    "matrix/upper-bound",
+    "For all n, I(S; W)/n is at most the potential at any E, and so at most its minimum.",
+    printed=I(n, noise) / n <= i_RS(error, noise),
+    given=[error <= v],
+    counterexample={X: Law({0: 1, 1: 1}), n: 1, noise: 1, error: Rational(1, 4)},
+    corrected=Cited(
+        "matrix/upper-bound/corrected",
+        "It holds up to O(1/n).",
+        I(n, noise) / n <= least(noise) + O(1 / n, M**4 / (2 * noise * n)),
+        source="Krzakala, Xu and Zdeborová (2016), by Guerra's interpolation",
+        given=discrete,
+    ),
+    note="The observed diagonal adds information. Only the limit is used.",
+)
+
+below = Claim(
+    "matrix/upper-bound/limit",
+    "The limit is at most the least potential.",
+    limit(noise) <= least(noise),
+    given=discrete,
+    steps=[Limsup(I(n, noise) / n) <= Limsup(least(noise) + M**4 / (2 * noise * n))],
+    uses=[upper_bound, limit_exists],
+    held=[noise],
+)
+
+amp_error = function("MSE_AMP", [n, t, noise], smooth=False)(n, t, noise)
+
+amp_matrix_error = Cited(
+    "cited/amp-matrix-error",
+    "At step t, the matrix error of AMP tends to v² − (v − Eᵗ)². Like that of any estimate, it is at least the MMSE.",
+    And(equal(Limit(amp_error), matrix_error(iterate(t, noise))), Mmmse(n, noise) <= amp_error),
+    source="Deshpande and Montanari (2014)",
+    given=discrete,
+)
+
+_worst = Limsup(Mmmse(n, noise))
+
+floor = Symbol("e", real=True)
+
+late_steps = Claim(
+    "matrix/eq-7/late-steps",
+    "A bound on the matrix error of every step holds in the limit.",
+    floor <= matrix_error(E_inf(noise)),
+    given=[ForAll(floor <= matrix_error(iterate(t, noise)), t)],
+    steps=[floor <= Limsup(matrix_error(iterate(t, noise)), t)],
+    uses=[ends],
+    held=[noise],
+)
+
+eq_7 = Claim(
+    "matrix/eq-7",
+    "AMP cannot improve on the matrix-MMSE.",
+    matrix_error(E_inf(noise)) / 4 >= Limsup(Mmmse(n, noise) / 4),
+    given=discrete,
+    steps=[_worst <= Limsup(amp_error), _worst <= matrix_error(iterate(t, noise))],
+    uses=[amp_matrix_error, late_steps.at(e=_worst)],
+    held=[noise],
+)
+
+slopes_ordered = slope(least(noise)) >= Limsup(slope(I(n, noise)) / n)
+
+eq_8 = Claim(
+    "matrix/eq-8",
+    "Where AMP is optimal, the least potential is at least as steep as the information.",
+    slopes_ordered,
+    given=[*scenario, (noise < Delta_AMP) | (noise > Delta_RS)],
+    steps=[
+        Limsup(slope(I(n, noise)) / n) <= Limsup(Mmmse(n, noise) / 4 + M**4 / n),
+        And(relation(noise, "!=", Delta_RS), equal(E_inf(noise), E_star(noise))),
+    ],
+    uses=[eq_7, i_mmse.at(N=n), least_slope, amp_is_optimal, one_singularity],
+    held=[noise],
+)
+
+
+def shortfall(at: Any) -> Any:
+    return least(at) - limit(at)
+
+
+integration = Cited(
+    "cited/reverse-fatou",
+    "(8) may be integrated over a range of noise: the slopes of I/n are bounded.",
+    shortfall(b) <= shortfall(a),
+    source="Fatou's lemma",
+    given=[*discrete, a <= b, ForAll(Implies(And(a < noise, noise < b), slopes_ordered), noise)],
+)
+
+from_zero = Cited(
+    "cited/zero-noise",
+    "That range may start at Δ = 0, where both sides of (3) are the entropy of P₀.",
+    shortfall(b) <= 0,
+    source="the proof sketch of Theorem 1, which exchanges the limits of small Δ and large n",
+    given=[*discrete, ForAll(Implies(noise < b, slopes_ordered), noise)],
+)
+
+low_noise = Claim(
+    "matrix/eq-3/low-noise",
+    "(3) holds up to Δ_AMP.",
+    equal(limit(b), least(b)),
+    given=[*scenario, b <= Delta_AMP],
+    uses=[from_zero, eq_8, below],
+    held=[b],
+)
+
+high_noise = Claim(
+    "matrix/eq-3/high-noise",
+    "If it holds at Δ_RS, it holds beyond.",
+    equal(limit(b), least(b)),
+    given=[*scenario, equal(limit(Delta_RS), least(Delta_RS)), b >= Delta_RS],
+    uses=[integration.at(a=Delta_RS), eq_8, below],
+    held=[b],
+)
+
+continuation = Cited(
+    "cited/identity-theorem",
+    "If both sides of (3) agree near 0, they agree as far as both are analytic, and by continuity at the end.",
+    equal(limit(noise), least(noise)),
+    source="the identity theorem for analytic functions; both sides are concave in 1/Δ, and so continuous",
+    given=[agree(limit, least, a), analytic(limit, b), analytic(least, b), noise <= b],
+)
+
+_opt = [*scenario, information_threshold.statement]
+_same_kind = locality.at({f: Lambda(noise, limit(noise)), g: Lambda(noise, least(noise))})
+
+analytic_range = Claim(
+    "matrix/eq-3/analytic-range",
+    "So it holds up to the smaller of Δ_Opt and Δ_RS.",
+    equal(limit(noise), least(noise)),
+    given=[*_opt, noise <= Delta_Opt, noise <= Delta_RS],
+    steps=[And(analytic(limit, noise), analytic(least, noise))],
+    uses=[continuation.at(a=Delta_AMP, b=noise), low_noise, one_singularity],
+)
+
+amp_before_opt = Claim(
+    "matrix/thresholds/amp",
+    "AMP fails no later than the information is singular.",
+    Delta_AMP <= Delta_Opt,
+    given=_opt,
+    steps=[agree(limit, least, Delta_AMP), analytic(limit, Delta_AMP)],
+    uses=[low_noise, one_singularity, _same_kind],
+)
+
+opt_before_rs = Claim(
+    "matrix/thresholds/opt",
+    "Δ_Opt is not above Δ_RS, or else (3) would hold across Δ_RS, and make the least potential analytic there.",
+    equal(Delta_Opt, Delta_RS),
+    given=[*_opt, Delta_RS <= Delta_Opt],
+    steps=[agree(limit, least, Delta_Opt), analytic(limit, Delta_Opt), analytic(least, Delta_Opt)],
+    uses=[analytic_range, analytic_range.at({noise: Delta_RS}), high_noise, one_singularity, _same_kind],
+)
+
+coupled_limit = function("i_coup", [noise], Limsup(Limsup(per_variable), L))
+good = function("i_good", [noise], smooth=False)
+"""i_RS(E_good(Δ); Δ)."""
+Delta_Opt_coupled = constant("Delta_Opt,coup", positive=True)
+_opt_coupled = analytic_up_to(coupled_limit, Delta_Opt_coupled)
+hypotheses = [*_opt, is_admissible, *coupled_threshold, _opt_coupled]
+"""The hypotheses on P₀ and Λ, and what the four thresholds are defined to be."""
+
+coupled_limit_defined = Definition(
+    "matrix/coupled-limit", "The information per variable of a long ring.", coupled_limit.definition
+)
+
+same_limit = Claim(
+    "matrix/thresholds/same-limit",
+    "By Lemma 6 the ring has the same limit.",
+    equal(coupled_limit(noise), limit(noise)),
+    given=is_ring,
+    uses=[coupled_limit_defined, lemma_6, limit_exists],
+    held=[noise],
+)
+
+good_branch = Cited(
+    "cited/good-branch",
+    "The potential i_good of the good branch is analytic as far as that branch goes, and is never below the least.",
+    And(analytic(good, Delta_coupled), Implies(noise < Delta_coupled, least(noise) <= good(noise))),
+    source="item 4 of Section 1.3. Δ_AMP,coup is defined through E_good, and so lies within its range",
+    given=scenario,
+)
+
+coupled_amp = Cited(
+    "cited/coupled-amp",
+    "Where AMP on the ring reaches E_good, (7), (8) and their integration bound its information from below.",
+    coupled_limit(noise) >= good(noise),
+    source="the proof sketch of Theorem 1, 'as shown before'; state evolution is from Javanmard and Montanari (2013)",
+    given=[*scenario, noise < Delta_coupled],
+)
+
+
+def _like_the_ring(curve: Any) -> Any:
+    return locality.at({f: Lambda(noise, coupled_limit(noise)), g: Lambda(noise, curve(noise))})
+
+
+ring_amp_before_opt = Claim(
+    "matrix/thresholds/coupled-amp",
+    "On the ring too, AMP fails no later than the information is singular.",
+    Delta_coupled <= Delta_Opt_coupled,
+    given=[*scenario, is_admissible, _opt_coupled],
+    steps=[agree(coupled_limit, good, Delta_coupled), analytic(coupled_limit, Delta_coupled)],
+    uses=[same_limit, below, good_branch, coupled_amp, _like_the_ring(good)],
+)
+
+same_threshold = Claim(
+    "matrix/thresholds/coupled-opt",
+    "The ring's information is singular where the original one is.",
+    equal(Delta_Opt_coupled, Delta_Opt),
+    given=[*is_ring, information_threshold.statement, _opt_coupled],
+    steps=[analytic(coupled_limit, Delta_Opt), analytic(limit, Delta_Opt_coupled)],
+    uses=[same_limit, _like_the_ring(limit)],
+)
+
+thresholds = Claim(
+    "matrix/thresholds",
+    "The chain of thresholds closes, so that Δ_Opt = Δ_RS.",
+    chain(Delta_RS, "<=", Delta_coupled, "<=", Delta_Opt_coupled, "=", Delta_Opt, "<=", Delta_RS),
+    given=hypotheses,
+    uses=[lemma_7, ring_amp_before_opt, same_threshold, opt_before_rs],
+)
+
+everywhere = Claim(
+    "matrix/eq-3/everywhere",
+    "So (3) holds at every noise.",
+    equal(limit(noise), least(noise)),
+    given=hypotheses,
+    uses=[thresholds, analytic_range, analytic_range.at({noise: Delta_RS}), high_noise],
+)
+
+formula = Claim(
+    "matrix/eq-3",
+    "The information per variable tends to the least value of the potential.",
+    equal(Limit(I(n, noise) / n), Inf(i_RS(other, noise), other, 0, v)),
+    given=hypotheses,
+    uses=[everywhere, limit_exists, least_value, attained],
+    held=[noise],
+)
+
+theorem_1 = Parts(
+    "matrix/theorem-1",
+    "The one-letter formula for the mutual information.",
+    [formula, thresholds],
+    note="The deduction needs two hypotheses that the theorem does not print: that there is one transition, which "
+    "three stationary points do not ensure (matrix/one-transition), and E S ≠ 0, which the paper gets by a bias that "
+    "it removes at the end. Without a transition, matrix/eq-3/low-noise is the whole proof. Neither gap touches the "
+    "formula: Lelarge and Miolane (2019) prove it for every prior with a second moment.",
+)
