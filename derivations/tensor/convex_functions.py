@@ -9,7 +9,7 @@ from ..language import Abs, And, Convex, D, Integral, Lipschitz, arbitrary, betw
 from .thermal_fluctuations import a, b
 
 r, u, low, high, K, N = sp.symbols("r u low high K N", real=True)
-delta = sp.Symbol("delta", positive=True)
+c, delta = sp.Symbol("c", nonnegative=True), sp.Symbol("delta", positive=True)
 g, G, h, H = (arbitrary(name, [u]) for name in "gGhH")
 
 
@@ -63,12 +63,12 @@ def _secant_errors(function: Any) -> tuple[Any, Any]:
     return slope(function, r) - right, left - slope(function, r)
 
 
-_root_errors = _secant_errors(lambda point: N * sqrt(point))
+_root_errors = _secant_errors(lambda point: c * N * sqrt(point))
 
 root_errors = Claim(
     "tensor/secants-of-the-root",
     "A secant of the square root misses its slope by no more than that slope.",
-    And(*(relation(error, "<=", Abs(N) / (2 * sqrt(r))) for error in _root_errors)),
+    And(*(relation(error, "<=", c * Abs(N) / (2 * sqrt(r))) for error in _root_errors)),
     given=[delta < r],
     steps=[between(0, error, 1 / (2 * sqrt(r))) for error in _secant_errors(sqrt)],
     held=[r, delta],

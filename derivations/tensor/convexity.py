@@ -148,11 +148,21 @@ def _by_the_gaps(factor: Any) -> Any:
 
 _v, _terms = sp.Symbol("v", real=True), sp.symbols("v1:6", real=True)
 
-root_is_concave = Claim(
-    "tensor/three-roots",
-    "The square root is concave.",
-    relation(sum(sqrt(R + shift) for shift in _shifts) * Abs(_v), "<=", 3 * sqrt(R) * Abs(_v)),
+_differences = sum(Abs(v - convex.c * sqrt(R + shift) * _v) for v, shift in zip(_terms, _shifts, strict=False))
+
+three_triangles = Claim(
+    "tensor/three-triangles",
+    "The triangle inequality at three points, and the concavity of the square root.",
+    relation(_differences, "<=", sum(map(Abs, _terms[:3])) + 3 * sqrt(R) * convex.c * Abs(_v)),
     given=[delta < R],
+    steps=[
+        *(
+            Abs(v - convex.c * sqrt(R + shift) * _v) <= Abs(v) + convex.c * sqrt(R + shift) * Abs(_v)
+            for v, shift in zip(_terms, _shifts, strict=False)
+        ),
+        sum(sqrt(R + shift) for shift in _shifts) <= 3 * sqrt(R),
+    ],
+    held=[R, delta, convex.c, _v, *_terms],
 )
 
 triangle = Erratum(
@@ -165,11 +175,7 @@ triangle = Erratum(
         "The triangle inequality in (102), and the concavity of the root.",
         relation(_by_lemma_7, "<=", _by_the_gaps(3 * sqrt(R) / delta)),
         given=_near,
-        uses=[root_is_concave.at(v=norm_deviation)],
-        steps=[
-            relation(Abs(F(R + shift) - f(R + shift)), "<=", Abs(gap) + bend * sqrt(R + shift) * Abs(norm_deviation))
-            for shift, gap in zip(_shifts, gaps, strict=True)
-        ],
+        uses=[three_triangles.at(dict(zip(_terms, gaps, strict=False)), c=bend, v=norm_deviation)],
         held=parameters,
     ),
     kind="gap",
@@ -185,7 +191,7 @@ outer_inequality = Claim(
     given=_near,
     uses=[
         *_both_are_convex,
-        convex.root_errors.at(r=R, N=bend * norm_deviation),
+        convex.root_errors.at(r=R, c=bend, N=norm_deviation),
         convex.convex_once_bent.at(
             G=Lambda(R, F_n),
             g=Lambda(R, f_mean),

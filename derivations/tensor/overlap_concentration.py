@@ -11,7 +11,7 @@ from .model import Q, phi_max, snr
 from .quenched_fluctuations import (
     C_L,
     M,
-    absorbed,
+    absorption,
     parameters,
     quenched_concentration,
     quenched_constant,
@@ -37,7 +37,7 @@ two_kinds = Claim(
 )
 
 _weight, _factor = snr * phi_max**2 / 4, M / 2 + Rational(3, 2)
-absorption = absorbed("proposition-6", (log(b / a) / 2 + 1) / n, _factor)
+thermal_absorbed = absorption("proposition-6", (log(b / a) / 2 + 1) / n, _factor)
 
 C = function("C", [snr, M], 16 / snr**2 * (_weight * _factor + C_L(snr, M)))
 overlap_constant = Definition("tensor/overlap-constant", "The constant of (66).", C.definition)
@@ -56,7 +56,7 @@ overlap_concentrates = Claim(
     given=[*regular, t <= 1, *within_M],
     uses=[
         *(overlap_constant, integrated, two_kinds, observable_concentrates, quenched_concentration),
-        absorption.at(v=over_the_interval(thermal(L)), c=_weight),
+        thermal_absorbed.at(v=over_the_interval(thermal(L)), c=_weight),
     ],
     held=parameters,
     note="It holds for every n. The constant also depends on α, as that of (113) does.",

@@ -91,15 +91,19 @@ f_is_lipschitz = Claim(
     held=parameters,
 )
 
-_K, _bend = 2 * _steepest(a - delta), delta * (_root * phi_max + 1 / sqrt(a - delta)) ** 2
+_K = 2 * _steepest(a - delta)
 _squared_increments, _wider = over_the_interval(C_delta**2), {"a": a - delta, "b": b + delta}
+
+
+def _bend(constant_part: Any) -> Any:
+    return delta * (constant_part + 1 / sqrt(a - delta)) ** 2
 
 
 def _second_summand(sign: str) -> Any:
     return chain(
         *(_squared_increments, "<=", _K * over_the_interval(C_delta)),
         *("=", _K * ((f(b + delta) - f(b - delta)) - (f(a + delta) - f(a - delta)))),
-        *(sign, snr * phi_max**2 * _bend),
+        *(sign, snr * phi_max**2 * _bend(_root * phi_max)),
     )
 
 
@@ -145,35 +149,55 @@ third_summand = Claim(
     held=parameters,
 )
 
+_summands = (over_the_interval(norm_term), _squared_increments, over_the_interval(gap_term))
+
+integrated = Claim(
+    "tensor/quenched-integral",
+    "After (109): the integral of (104).",
+    relation(over_the_interval(quenched), "<=", _summands[0] + 5 * _summands[1] + _summands[2]),
+    given=[*_interval, bounded],
+    uses=[quenched_bound],
+    held=parameters,
+)
+
 rate = 1 / (delta**2 * n) - log(a) / n + delta / (a - delta)
 within_M = [delta < a, a < 1, a < b, b < M]
 _v, _c, _k = sp.Symbol("v", real=True), *sp.symbols("c k", nonnegative=True)
 
 
-def absorbed(name: str, term: Any, factor: Any, *steps: Any) -> Claim:
-    """A bound v ≤ c·term may be replaced by one with the rate of (93)."""
+def absorption(name: str, term: Any, factor: Any) -> Claim:
     return Claim(
         f"tensor/rate-absorbs-{name}",
-        f"The right side of (93) absorbs the bound ({name.removeprefix('eq-')}).",
+        "Where the parameters are as in (93), its rate absorbs a bound of this form.",
         relation(_v, "<=", _c * factor * rate),
         given=[*within_M, _v <= _c * term],
-        steps=[*steps, term <= factor * rate],
+        steps=[*[log(b / a) <= M - log(a), log(a) <= 0] * term.has(log), term <= factor * rate],
         held=[*parameters, _v, _c, _k],
     )
 
 
-_factors = (Rational(1, 4) + 13 * M / 4 + 9 * M**2 / 2, 2 * (_k**2 + 1), M)
-absorptions = [
-    absorbed("eq-105", _norm_growth / n, _factors[0]),
-    absorbed("eq-107", delta * (_k + 1 / sqrt(a - delta)) ** 2, _factors[1]),
-    absorbed("eq-109", b / (delta**2 * n), _factors[2]),
+def _at_the_rate(name: str, summand: Any, weight: Any, term: Any, factor: Any, *uses: Any) -> Claim:
+    """From `uses`, the summand is at most weight·term; and the term is at most factor·rate."""
+    values = {_v: summand, _c: weight} | ({_k: _root * phi_max} if term.has(_k) else {})
+    return Claim(
+        f"tensor/{name}-at-the-rate",
+        "After (109): this summand is at most a constant times the rate of (93).",
+        relation(summand, "<=", weight * factor.xreplace(values) * rate),
+        given=[*regular, t <= 1, *within_M],
+        uses=[*uses, absorption(name, term, factor).at(values)],
+        held=parameters,
+    )
+
+
+_widest = polynomial_grows.at({"R": a + b, "R'": 2 * M - a - b})
+at_the_rate = [
+    _at_the_rate("eq-105", _summands[0], _norm_weight, _norm_growth / n, (1 + 13 * M + 18 * M**2) / 4, first_summand),
+    _at_the_rate("eq-107", _summands[1], snr * phi_max**2, _bend(_k), 2 * (_k**2 + 1), second_summand),
+    _at_the_rate("eq-109", _summands[2], 15 * C_F(snr, 2 * M), b / (delta**2 * n), M, third_summand, _widest),
 ]
+_first, _second, _third = (claim.statement.rhs / rate for claim in at_the_rate)
 
-_weights = (_norm_weight, snr * phi_max**2, 15 * C_F(snr, 2 * M))
-_integrals = (over_the_interval(norm_term), _squared_increments, over_the_interval(gap_term))
-_shares = [(weight * factor).xreplace({_k: _root * phi_max}) for weight, factor in zip(_weights, _factors, strict=True)]
-
-C_L = function("C_L", [snr, M], _shares[0] + 5 * _shares[1] + _shares[2])
+C_L = function("C_L", [snr, M], _first + 5 * _second + _third)
 quenched_constant = Definition("tensor/quenched-constant", "The constant of (93).", C_L.definition)
 
 quenched_concentration = Claim(
@@ -181,15 +205,7 @@ quenched_concentration = Claim(
     "The mean of 𝓛 in one instance is near its expectation, on average over R.",
     relation(over_the_interval(quenched), "<=", C_L(snr, M) * rate),
     given=[*regular, t <= 1, *within_M],
-    uses=[
-        *(quenched_constant, quenched_bound, first_summand, second_summand, third_summand),
-        polynomial_grows.at({"R": a + b, "R'": 2 * M - a - b}),
-        *(
-            absorption.at(v=integral, c=weight, **({"k": _root * phi_max} if absorption is absorptions[1] else {}))
-            for absorption, integral, weight in zip(absorptions, _integrals, _weights, strict=True)
-        ),
-    ],
-    steps=[relation(over_the_interval(quenched), "<=", _integrals[0] + 5 * _integrals[1] + _integrals[2])],
+    uses=[quenched_constant, integrated, *at_the_rate],
     held=parameters,
     note="It holds for every n. The constant also depends on α, as that of (113) does.",
 )

@@ -43,7 +43,10 @@ def has_no_negative_coefficient(normal: Any, tops: Mapping[Any, Fraction]) -> bo
     terms = [term.as_coeff_Mul() for term in sp.Add.make_args(normal)]
     rows = [[rational_power(factor) for factor in sp.Mul.make_args(product) if factor != 1] for _, product in terms]
     atoms = list(dict.fromkeys(atom for row in rows for atom, _ in row))
-    if not all(map(is_nonnegative, atoms)) or not all(coefficient.is_Rational for coefficient, _ in terms):
+    under_roots = {atom for row in rows for atom, power in row if not power.is_Integer}
+    if not all(map(is_nonnegative, set(atoms) - under_roots)) or not all(
+        coefficient.is_Rational for coefficient, _ in terms
+    ):
         return False
     table: Table = defaultdict(Fraction)
     for (coefficient, _), row in zip(terms, rows, strict=True):

@@ -112,7 +112,7 @@ class Elimination:
                 yield self._row(size + sign * size.args[0], Reason("cases of an absolute value"))
         for leaf in self.context.subjects(goal):
             if average_of(leaf) and is_nonnegative(leaf) and self.normal(leaf).is_Add:
-                yield self._row(leaf, Reason("a mean of nonnegative terms"))
+                yield self._row(leaf, Reason("a mean of nonnegative terms"), self.context.unassumed_conditions(leaf))
 
     def _cancelling(self, atom: Any, weight: Any, rows: list[Row]) -> Iterator[tuple[Row, Any]]:
         for row in rows:

@@ -84,10 +84,11 @@ class Sizes:
     def _from_a_fact(self, term: Any, context: Context) -> Any:
         size = sp.Abs(term, evaluate=False)
         for fact, guards in context.instances(size) if context.facts else ():
-            if (room := gap(fact.body)) is not None and size in room.atoms(sp.Abs) and not leaves(room + size):
-                if (proof := guard_proofs(guards, context)) is not None:
-                    self.reasons |= proof | {Reason(fact.label, fact.body)}
-                    return room + size
+            room = gap(fact.body)
+            bounds_it = room is not None and room.has(size) and not leaves(room + size)
+            if bounds_it and (proof := guard_proofs(guards, context)) is not None:
+                self.reasons |= proof | {Reason(fact.label, fact.body)}
+                return room + size
         return None
 
 
