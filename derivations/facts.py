@@ -8,10 +8,10 @@ from .language import D, equal, free_entropy, information, mmse, relation, secon
 r = sp.Symbol("r", nonnegative=True)
 
 information_defined = Definition("fact/information", "The mutual information of √r·X + Z.", information.definition)
-mmse_defined = Definition("fact/mmse", "The error of the posterior mean in that channel.", mmse.definition)
+mmse_defined = Definition("fact/mmse", "The error of the posterior mean in the scalar channel.", mmse.definition)
 second_moment_defined = Definition("fact/second-moment", "The second moment of the prior.", second_moment.definition)
 free_entropy_defined = Definition(
-    "fact/free-entropy", "E ln ∫ dP(x) exp(−H(x)) in that channel.", free_entropy.definition
+    "fact/free-entropy", "E ln ∫ dP(x) exp(−H(x)) in the scalar channel.", free_entropy.definition
 )
 
 information_from_free_entropy = Claim(

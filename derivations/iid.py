@@ -29,7 +29,7 @@ defined = Definition("fact/potential", "The potential at order k, for a prior wi
 
 stationarity = Claim(
     "fact/potential-stationarity",
-    "Away from q = 0, its stationary points are the fixed points of state evolution.",
+    "Away from q = 0, the potential's stationary points are the fixed points of state evolution.",
     Equivalent(equal(D(psi, q), 0), equal(q, rho - mmse(scalar_snr(q, snr, k)))),
     given=[k >= 2, q > 0],
     uses=[defined, i_mmse],

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import sympy as sp
 
@@ -13,7 +13,10 @@ from .variables import Node
 class Binder:
     """Its arguments are a body, the variable that is bound in the body, and others in which it is not."""
 
-    args: Any
+    if TYPE_CHECKING:
+
+        @property
+        def args(self) -> tuple[Any, ...]: ...
 
     @classmethod
     def of(cls, body: Any, variable: Any, *others: Any) -> Self:
@@ -156,12 +159,20 @@ def scope(node: Any) -> Scope | None:
     if isinstance(node, Binder):
         return Scope(node.body, node.variable, node.args[2:], type(node).of)
     if isinstance(node, sp.Sum | sp.Integral):
-        *inner, (variable, *ends) = node.limits
+        limits: Any = node.limits
+        *inner, (variable, *ends) = limits
         body = node.func(node.function, *inner) if inner else node.function
         return Scope(body, variable, tuple(ends), lambda body, *limit: node.func(body, limit))
     if isinstance(node, sp.Lambda) and len(node.variables) == 1:
         return Scope(node.expr, node.variables[0], (), lambda body, variable: sp.Lambda(variable, body))
     return None
+
+
+def opened(node: Any) -> Scope:
+    """The binding of a node that is known to have one."""
+    if (binding := scope(node)) is None:
+        raise TypeError(f"{node} binds no variable")
+    return binding
 
 
 def fresh(variable: Any) -> Any:

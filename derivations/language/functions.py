@@ -23,7 +23,7 @@ def constant(name: str, **assumptions: bool) -> Any:
 class Unknown(sp.Function):
     """A real function that is known through facts, or one of its partial derivatives."""
 
-    is_number = False  # pyright: ignore[reportAssignmentType]
+    is_number = False  # pyright: ignore[reportAssignmentType, reportIncompatibleMethodOverride]
     is_real = True
 
     label: ClassVar[str]

@@ -86,14 +86,14 @@ at_fixed_point = Claim(
 )
 along_branch = Claim(
     "matrix/envelope/branch",
-    "So is the total derivative along any smooth branch of fixed points.",
+    "Along a smooth branch of fixed points, the total derivative in 1/Δ is a quarter of the matrix error.",
     equal(D(i_RS(branch(snr), 1 / snr), snr), (v**2 - (v - branch(snr)) ** 2) / 4),
     given=[branch(snr) <= v, substitute(is_fixed, {error: branch(snr), noise: 1 / snr})],
     uses=[potential, facts.free_entropy_slope],
 )
 at_minimum = Claim(
     "matrix/envelope/minimum",
-    "The same holds at a minimum over [0, v], be it inside or at an end.",
+    "At a minimum over [0, v], inside or at an end, the slope in 1/Δ is a quarter of the matrix error.",
     at_fixed_point.statement,
     given=[Minimised(i_RS(other, 1 / snr), other, 0, v, error)],
     uses=[potential, facts.free_entropy_slope, facts.mmse_is_nonnegative],

@@ -81,7 +81,7 @@ inner_supremum = Claim(
 
 partial_slope = Claim(
     "tensor/eq-124",
-    "The partial derivative in λ.",
+    "The partial derivative in λ of f, the supremum of the potential over r_s.",
     equal(D(f(q_x, q_s, snr), snr), q_x**2 / 2 * dI_phi + (rho_x - q_x) ** 2 * (rho_x + 2 * q_x) / 12),
     uses=[inner_supremum],
 )
@@ -104,7 +104,7 @@ slope_at_optimum = Claim(
 
 slope_at_any_order = Claim(
     "tensor/eq-43/order-k",
-    "At order k it is (ρ^k − q^k)/(2·k!).",
+    "At order k, where q_x is optimal, the slope in λ is (ρ^k − q^k)/(2·k!).",
     equal(D(psi_k(q_x, q_s, r_s, snr), snr), (rho_x**k - q_x**k) / (2 * factorial(k))),
     given=[k >= 2, Minimised(psi_k(q, q_s, r_s, snr), q, 0, rho_x, q_x)],
     uses=[order_k, facts.i_mmse, facts.mmse_is_nonnegative],
@@ -112,7 +112,7 @@ slope_at_any_order = Claim(
 
 slope_at_minimiser = Claim(
     "tensor/envelope-slope",
-    "So every minimiser of f gives that slope.",
+    "At every minimiser of f, the slope in λ is a twelfth of the tensor error.",
     equal(slope(q_x, q_s), tensor_error / 12),
     given=[is_minimiser(q_x, q_s)],
     steps=[is_least],
@@ -177,7 +177,7 @@ nonempty = Claim(
 
 singleton = Claim(
     "tensor/proposition-4/singleton",
-    "Where h is differentiable, Q*_x(λ) has only one.",
+    "Where h is differentiable, Q*_x(λ) has only one element.",
     equal(q_x, other_x),
     given=[is_differentiable, is_optimal(q_x), is_optimal(other_x)],
     uses=[derivative, derivative.at(q_x=other_x)],
@@ -209,7 +209,7 @@ _two_minimisers = [is_minimiser(q_x, q_s), is_minimiser(other_x, other_s)]
 
 one_slope = Erratum(
     "tensor/envelope-singleton",
-    "If the slopes at all minimisers of f agree, there is only one minimiser (q_x, q_s).",
+    "Appendix E has Q*_{x,s} for Q*_x: equal slopes at all minimisers of f do not make q_s unique.",
     printed=And(equal(q_x, other_x), equal(q_s, other_s)),
     given=[*_two_minimisers, _slopes_agree],
     counterexample={
@@ -232,6 +232,6 @@ one_slope = Erratum(
         given=_two_minimisers,
         uses=[slope_at_minimiser, slope_at_minimiser.at(q_x=other_x, q_s=other_s)],
     ),
-    note="The end of step 2 has Q*_{x,s} for Q*_x; step 3 and Proposition 4 have it right. In the counterexample "
+    note="At the end of step 2. Step 3 and Proposition 4 have it right, and stand. In the counterexample "
     "S = 1 and φ = 1, so that both informations vanish.",
 )

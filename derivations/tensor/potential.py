@@ -59,7 +59,7 @@ h = defined("h", [snr], Inf(inf_sup(psi(q_x, q_s, r_s, snr)), q_x, 0, rho_x))
 
 potential = Definition(
     "tensor/eq-3",
-    "The potential.",
+    "The potential of a tensor with a generative prior.",
     psi(q_x, q_s, r_s, snr).definition,
     note="I_S(r) is I(S; √r·S + Z), and I_φ(r, q_s) is I(U; √r·φ(√(ρ_s − q_s)·U + √q_s·V) + Z̃ | V).",
 )
@@ -67,7 +67,12 @@ potential = Definition(
 
 def _stationary(name: str, variable: sp.Symbol, equation: sp.Basic, *uses: Claim) -> Claim:
     statement = Equivalent(equal(D(psi(q_x, q_s, r_s, snr), variable), 0), equation)
-    return Claim(f"tensor/stationarity/{name}", f"The equation in {variable}.", statement, uses=[potential, *uses])
+    return Claim(
+        f"tensor/stationarity/{name}",
+        f"The potential is stationary in {variable} exactly where its fixed-point equation holds.",
+        statement,
+        uses=[potential, *uses],
+    )
 
 
 stationarity = Parts(
@@ -84,16 +89,17 @@ stationarity = Parts(
 
 order_k = Erratum(
     "tensor/order-k",
-    "The potential at order k, which the paper calls r, is (3) when k = 3.",
+    "The potential at order k has k·q^k for (k − 1)·q^k, so that at k = 3 it is not (3).",
     printed=equal(snr / (2 * factorial(k)) * (rho_x**k + k * q_x**k - k * q_x ** (k - 1) * rho_x), cubic(q_x)),
     given=[equal(k, 3), q_x <= rho_x],
     counterexample={k: 3, snr: 12, rho_x: 1, q_x: 1},
     corrected=Claim(
         "tensor/order-k/corrected",
-        "With (k − 1)·q^k in the place of k·q^k, it is.",
+        "With (k − 1)·q^k, the polynomial of the order-k potential is that of (3) at k = 3.",
         equal(iid.penalty(q_x, snr, sp.Integer(3), rho_x), cubic(q_x)),
     ),
-    note="The remark after Theorem 2. The tensor-MMSE ρ^k − q^k that it states is that of the corrected potential.",
+    note="The remark after Theorem 2, where the order is called r. The tensor-MMSE ρ^k − q^k that it states is that "
+    "of the corrected potential, and the results at order 3 stand.",
 )
 
 glm_potential = Definition(

@@ -47,7 +47,7 @@ gaussian_is_hardest = Claim(
 
 capacity = Claim(
     "gsv/capacity",
-    "So no input carries more information than a Gaussian one.",
+    "No input carries more information than a Gaussian one.",
     chain(
         information(snr),
         "=",
@@ -72,12 +72,12 @@ concave = Claim(
 
 slip = Erratum(
     "gsv/slip",
-    "A slip, to show how one is recorded: the mmse decays like 1/(1 + r) at the slowest.",
+    "A made-up slip, to show how one is recorded: the bound 1/(1 + r) lacks its hypothesis of unit power.",
     printed=mmse(r) <= 1 / (1 + r),
     counterexample={r: sp.Rational(1, 4), X: Law({-2: 1, 2: 1})},
     corrected=Claim(
         "gsv/slip/corrected",
-        "It does for a signal of at most unit power.",
+        "The mmse of a signal of at most unit power is at most 1/(1 + r).",
         mmse(r) <= 1 / (1 + r),
         given=[power <= 1],
         uses=[gaussian_is_hardest, facts.second_moment_is_nonnegative],

@@ -10,12 +10,13 @@ import sympy as sp
 from ...derivations.language.binders import AtInfinity, Extremum
 from ...derivations.language.statements import Chain
 from ..outcome import Step
-from .context import Context, Exhausted
+from .context import Context
 from .display import shown, text
 from .expressions import size
 from .facts import is_nested
 from .problem import Problem
 from .reasons import HYPOTHESES, Proof, listed, names
+from .search import Exhausted
 from .solver import QUICK, THOROUGH, Point
 from .theory import Case, Unsupported
 

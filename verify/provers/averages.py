@@ -8,7 +8,7 @@ from typing import Any
 import sympy as sp
 
 from ...derivations.language import relation
-from ...derivations.language.binders import Extremum, scope
+from ...derivations.language.binders import Extremum, opened
 from ...derivations.language.brackets import Bracket, Expectation
 from .brackets.dependence import dependence
 from .expressions import free
@@ -40,7 +40,7 @@ def average_of(node: Any) -> Average | None:
     if isinstance(node, Bracket):
         return Average(node.body, node.model.gibbs, lambda f: dependence(f).sample, node.model)
     if isinstance(node, sp.Sum | sp.Integral):
-        body, variable, (low, high), build = scope(node)
+        body, variable, (low, high), build = opened(node)
         is_sum = isinstance(node, sp.Sum)
         return Average(
             body,

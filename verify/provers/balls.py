@@ -1,17 +1,17 @@
 """Values and truth values in one concrete case: exact where all is rational, and in balls elsewhere."""
 
+import math
 import operator
 from functools import lru_cache, reduce
 from itertools import pairwise
-from math import ceil, log2
 from typing import Any
 
 import sympy as sp
-from flint import arb, ctx, fmpq, fmpz
+from flint import arb, ctx, fmpq
 from sympy.logic.boolalg import BooleanAtom
 
 from ...derivations.language import D, ForAll, Inf, relation, substitute
-from ...derivations.language.binders import Extremum, scope
+from ...derivations.language.binders import Extremum, opened
 from ...derivations.language.statements import Curved, Shape
 from .expressions import ELEMENTARY, leaves
 from .matching import triggers
@@ -179,14 +179,12 @@ class Evaluation:
             near = [
                 self.at(term.variable, point + (k - sp.Rational(order, 2)) * step, digits) for k in range(order + 1)
             ]
-            total = sum(
-                (-1) ** (order - k) * fmpz.bin_uiui(order, k) * at.value(term.body) for k, at in enumerate(near)
-            )
+            total = sum((-1) ** (order - k) * math.comb(order, k) * at.value(term.body) for k, at in enumerate(near))
             quotient = arb(total) / self.value(step) ** order
         return quotient + arb(0, 1) * (1 + abs(quotient)) * self.value(step)
 
     def _over_range(self, term: Any) -> Any:
-        body, variable, ends, _ = scope(term)
+        body, variable, ends, _ = opened(term)
         if not isinstance(term, sp.Sum) and not (simpler := normaliser()(_worked_out(term))).has(term.func):
             return self.value(simpler)
         low, high = map(self.value, ends)
@@ -216,7 +214,7 @@ def _derivative(term: D) -> Any:
 
 
 def _bits(digits: int) -> int:
-    return ceil(digits * log2(10)) + 16
+    return math.ceil(digits * math.log2(10)) + 16
 
 
 def _whole(number: Any) -> int:
@@ -260,7 +258,7 @@ def _function(function: Any, *numbers: Any) -> Any:
     if function in (sp.factorial, sp.binomial):
         if not 0 <= (count := _whole(numbers[-1])) < MAX_TERMS:
             raise Unsupported(f"{count} is negative, or too large")
-        factorial = fmpq(fmpz.fac_ui(count))
+        factorial = fmpq(math.factorial(count))
         return (
             factorial
             if function is sp.factorial

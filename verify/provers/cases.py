@@ -14,12 +14,12 @@ from ...derivations.language import Noise, substitute
 from ...derivations.language.functions import Constant, Unknown
 from ...derivations.language.statements import Shape
 from .balls import Evaluation, admits, number_text
-from .context import Exhausted
 from .display import text
 from .expressions import free, is_flat, is_random, leaves, ordered
 from .matching import triggers
 from .preparation import Preparation, interpreted
 from .problem import Problem
+from .search import Exhausted
 from .theory import Case, Unsupported, owner
 
 _MILD = [sp.Rational(twenty_fourths, 24) for twenty_fourths in (12, 48, 8, 36, 24, 18, 30, 5, 72, 56, 16, 3)]
@@ -41,7 +41,7 @@ class Cases:
         self._literal = Preparation(unfolded=None, literal=True)
         self.whole = self._literal(problem.whole)
         self.nodes = [node for node in triggers(self.whole) if owner(node)]
-        self.theories = list(dict.fromkeys(map(owner, self.nodes)))
+        self.theories = list(dict.fromkeys(filter(None, map(owner, self.nodes))))
         self._functions = sorted({node.origin for node in self.whole.atoms(Unknown)}, key=lambda f: f.label)
         self._precisions = (8, 20, 50) if self.nodes else (30, 400, 5_000)
         self._random = Random(0)
@@ -54,12 +54,13 @@ class Cases:
     def sides(self, relation: Any, case: Case) -> dict[str, str]:
         """The values of both sides, with enough digits to tell them apart, or with their difference."""
         left, right = self._concrete(sp.Tuple(*relation.args), case)
-        for digits in self._precisions:
-            evaluation = Evaluation(case, digits)
-            values = {"left side": evaluation.value(left), "right side": evaluation.value(right)}
-            difference = evaluation.value(sp.Add(left, -right, evaluate=False))
-            if difference != 0 or difference == 0:
+        gap = sp.Add(left, -right, evaluate=False)
+        for evaluation in (evaluations := [Evaluation(case, digits) for digits in self._precisions]):
+            if evaluation.value(gap) != 0 or evaluation.value(gap) == 0:  # both are false for a ball around zero
+                evaluations = [evaluation]
                 break
+        difference, *sides = map(evaluations[-1].value, (gap, left, right))
+        values = dict(zip(("left side", "right side"), sides, strict=True))
         found = {name: number_text(value) for name, value in values.items()}
         is_close = difference != 0 and abs(difference) * 10**6 < abs(values["left side"])
         return found | ({"difference": number_text(difference)} if is_close else {})
@@ -203,8 +204,8 @@ class Cases:
             size = self._random.choice(_WILD if wild and not self.nodes else _MILD)
             size = sp.Integer(self._random.randint(0, 6)) if symbol.is_integer else size
             if admits(symbol, value := size * self._random.choice((1, 1, -1))):
-                break
-        return value
+                return value
+        return sp.S.One  # not admitted either, so the case is passed over
 
     def _function(self, function: Any) -> sp.Lambda:
         inputs = [sp.Dummy(parameter.name, real=True) for parameter in function.parameters]

@@ -1,6 +1,5 @@
 """What is known at one place in a proof, and the search for a proof from it."""
 
-import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -12,18 +11,19 @@ from sympy.logic.boolalg import BooleanAtom
 
 from ...derivations.language import ForAll, between, n, relation
 from ...derivations.language.binders import Ranged, fresh
+from ...derivations.language.layers import Generated
+from ...derivations.language.statements import Proposition
 from .averages import Average, is_nonnegative
-from .domain import conditions
-from .encoding import Encoder
+from .domain import conditions, flat_conditions
 from .expressions import free, gap, implies, is_flat, is_random, leaves, moves, size, variables
 from .facts import Clause, clauses, instances
 from .matching import triggers
 from .normal import Bound
 from .polynomials import vanishes
-from .preparation import Preparation
 from .reasons import ALGEBRA, ARITHMETIC, GOAL, HYPOTHESES, Proof, Reason
 from .registry import LEMMAS, SHORTCUTS, TACTICS
-from .solver import QUICK, THOROUGH, Answer, Point, Solver
+from .search import Search
+from .solver import QUICK, THOROUGH, Answer
 from .theory import Unsupported, owner
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -31,47 +31,6 @@ F = TypeVar("F", bound=Callable[..., Any])
 HORIZONS = (1, 2, 3, 5, 9)
 """How many tactics may be nested, in one round after another: a short proof is found before a long detour."""
 _BRIEF = 4
-
-
-class Exhausted(Exception):
-    """The search has used up its allowance."""
-
-
-@dataclass
-class Search:
-    """What all the contexts of one proof share."""
-
-    prepare: Preparation
-    encoder: Encoder
-    queries: int
-    """How many more may be put to z3."""
-    deadline: float
-    """On the clock of this process's CPU time."""
-    effort: int = THOROUGH
-    """How hard z3 tries on a goal that no tactic has reduced."""
-    held: frozenset[Any] = frozenset()
-    """Symbols at whose other values no fact is tried."""
-    solver: Solver = field(init=False)
-    room: int | None = None
-    """How many more tactics may be nested; None between searches."""
-    depth: int = 0
-    is_aside: bool = False
-    cuts: int = 0
-    """How often a search has stopped for want of room."""
-    contradiction: Proof | None = None
-    """Facts that were found to contradict each other, or the hypotheses."""
-    vouching: dict[str, Proof] = field(default_factory=dict)
-    """For a fact whose hypotheses have quantifiers, the proof of those."""
-    guesses: list[Point] = field(default_factory=list)
-    """Points at which z3 thought the goal false."""
-
-    def __post_init__(self) -> None:
-        self.solver = Solver(self.encoder)
-
-    def spend(self) -> None:
-        self.queries -= 1
-        if self.queries < 0 or time.process_time() > self.deadline:
-            raise Exhausted
 
 
 def _remembered(method: F) -> F:
@@ -132,7 +91,7 @@ class Context:
             # The signal goes with its size, so n cannot be renamed; what was assumed at one n is let go instead.
             if moves(sp.Tuple(goal, low, high), n):
                 raise Unsupported("the size of the signal is both free and bound")
-            return self.forgetting(lambda premise: moves(premise, n)).assuming(between(low, n, high)), n
+            return self.varying(n, goal).assuming(between(low, n, high)), n
         is_taken = isinstance(variable, Bound) or any(variable in free(part) for part in around)
         point = fresh(variable) if is_taken else variable
         return replace(self, renamed={**self.renamed, variable: point}).assuming(between(low, point, high)), point
@@ -140,8 +99,17 @@ class Context:
     def inside(self, average: Average, goal: Any) -> tuple["Context", Any]:
         """A context with any one of the points or outcomes that are averaged over, and its symbol if it has one."""
         if average.variable is not None:
-            return self.entering(average.variable, *average.ends, goal)
+            low, high = average.ends
+            return self.entering(average.variable, low, high, goal)
         return self.forgetting(is_random), None
+
+    def varying(self, index: Any, goal: Any) -> "Context":
+        """Without what was assumed at one value of the index. The size of a layer changes along with n."""
+        layers = [premise.layer for premise in self.premises if isinstance(premise, Generated) and index == n]
+        sizes = frozenset().union(*(free(layer.size) for layer in layers)) - {n}
+        if sizes & free(goal):
+            raise Unsupported("the size of a layer cannot stay fixed as n changes")
+        return self.forgetting(lambda premise: moves(premise, index) or bool(sizes & free(premise)))
 
     def forgetting(self, varies: Callable[[Any], bool]) -> "Context":
         """Without the premises about something that is now to vary: what holds of one outcome need not of all."""
@@ -284,9 +252,9 @@ class Context:
     def _evident(self, goal: Any) -> bool:
         if isinstance(goal, BooleanAtom):
             return bool(goal)
-        if isinstance(goal, sp.Ge | sp.Le) and is_nonnegative(gap(goal)):
+        if goal.func in (sp.Ge, sp.Le) and is_nonnegative(gap(goal)):
             return True
-        return isinstance(goal, sp.Eq | sp.Ge | sp.Le) and self.vanishes(goal.lhs - goal.rhs)
+        return goal.func in (sp.Eq, sp.Ge, sp.Le) and self.vanishes(goal.lhs - goal.rhs)
 
     @_remembered
     def shortcut(self, goal: Any) -> Proof | None:
@@ -310,12 +278,17 @@ class Context:
 
     @_remembered
     def _lemmas(self, goal: Any) -> tuple[tuple[Reason, Any], ...]:
-        return tuple((Reason(name, lemma), lemma) for name, lemma in LEMMAS(goal, self))
+        """Each holds where it is defined, and may speak of a term from a fact that does not apply."""
+        found = LEMMAS(goal, self)
+        return tuple((Reason(name, lemma), implies(self.unassumed_conditions(lemma), lemma)) for name, lemma in found)
+
+    def unassumed_conditions(self, statement: Any) -> list[Any]:
+        return [condition for condition in flat_conditions(statement) if condition not in self.premises]
 
     @_remembered
     def _solve(self, goal: Any, lemmas: Sequence[tuple[Reason, Any]], effort: int) -> Answer:
         known = [*self.known(goal, *(lemma for _, lemma in lemmas)), *lemmas]
-        if isinstance(goal, Ranged) and not any(statement.has(type(goal)) for _, statement in known):
+        if isinstance(goal, Ranged | Proposition) and not any(statement.has(type(goal)) for _, statement in known):
             return Answer(True)  # to z3 it is a bare name, of which nothing is said
         self.search.spend()
         try:

@@ -81,7 +81,10 @@ class _Worker(threading.local):
 
     def child(self) -> Isolated[Outcome]:
         if self._child is None or self._owner != os.getpid() or self._calls >= _CALLS_PER_CHILD:
-            theories(), list(TACTICS), import_module("z3")  # here once, and not again in every child
+            # Imported here once, and not again in every child.
+            theories()
+            list(TACTICS)
+            import_module("z3")
             self._child, self._owner, self._calls = Isolated(_decide, MEMORY), os.getpid(), 0
         self._calls += 1
         return self._child

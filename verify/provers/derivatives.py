@@ -6,9 +6,9 @@ from typing import Any
 import sympy as sp
 
 from ...derivations.language import substitute
-from ...derivations.language.binders import Extremum, scope
+from ...derivations.language.binders import Extremum, opened
 from ...derivations.language.functions import Unknown
-from .expressions import ELEMENTARY, free, summands
+from .expressions import ELEMENTARY, KINKED, free, summands
 from .theory import Unsupported, owner
 
 
@@ -31,6 +31,10 @@ def differentiate(expression: Any, variable: Any) -> Any:
         return exponent * base ** (exponent - 1) * differentiate(base, variable) + growth
     if isinstance(expression, sp.Abs):
         return sp.sign(parts[0]) * differentiate(parts[0], variable)
+    if isinstance(expression, sp.Max | sp.Min):
+        first, rest = parts[0], expression.func(*parts[1:])
+        apart = sp.Abs(first - rest, evaluate=False) * (1 if isinstance(expression, sp.Max) else -1)
+        return differentiate((first + rest + apart) / 2, variable)
     if isinstance(expression, sp.sign):
         return 0 * differentiate(parts[0], variable)
     if isinstance(expression, ELEMENTARY) or (isinstance(expression, Unknown) and is_smooth(expression.origin)):
@@ -57,11 +61,11 @@ def is_smooth(function: Any) -> bool:
                 differentiate(body, parameter)
     except Unsupported:
         return False
-    return not body.has(sp.Abs, sp.sign)
+    return not body.has(*KINKED)
 
 
 def _through_binder(node: Any, variable: Any) -> Any:
-    body, bound, ends, build = scope(node)
+    body, bound, ends, build = opened(node)
     moving = any(variable in free(end) for end in ends)
     if isinstance(node, Extremum):
         if moving or any(variable in free(term) and bound in free(term) for term in _separated(body)):

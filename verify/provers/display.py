@@ -14,8 +14,8 @@ from ..outcome import Step
 
 
 class _Text(StrPrinter):
-    def _print_Relational(self, relation: Any) -> str:
-        return f"{self._print(relation.lhs)} {relation.rel_op.replace('==', '=')} {self._print(relation.rhs)}"
+    def _print_Relational(self, expr: Any) -> str:
+        return f"{self._print(expr.lhs)} {expr.rel_op.replace('==', '=')} {self._print(expr.rhs)}"
 
     def _joined(self, word: str, statement: Any) -> str:
         compound = sp.And | sp.Or | sp.Implies | sp.Equivalent
@@ -24,36 +24,36 @@ class _Text(StrPrinter):
         )
         return f" {word} ".join(parts)
 
-    def _print_And(self, statement: Any) -> str:
-        return self._joined("and", statement)
+    def _print_And(self, expr: Any) -> str:
+        return self._joined("and", expr)
 
-    def _print_Or(self, statement: Any) -> str:
-        return self._joined("or", statement)
+    def _print_Or(self, expr: Any) -> str:
+        return self._joined("or", expr)
 
-    def _print_Equivalent(self, statement: Any) -> str:
-        return self._joined("exactly when", statement)
+    def _print_Equivalent(self, expr: Any) -> str:
+        return self._joined("exactly when", expr)
 
-    def _print_Implies(self, statement: Any) -> str:
-        return "if " + self._joined("then", statement)
+    def _print_Implies(self, expr: Any) -> str:
+        return "if " + self._joined("then", expr)
 
-    def _print_Not(self, statement: Any) -> str:
-        return f"not ({self._print(statement.args[0])})"
+    def _print_Not(self, expr: Any) -> str:
+        return f"not ({self._print(expr.args[0])})"
 
-    def _print_Dummy(self, symbol: Any) -> str:
-        return symbol.name
+    def _print_Dummy(self, expr: Any) -> str:
+        return expr.name
 
-    def _print_Abs(self, size: Any) -> str:
-        return f"|{self._print(size.args[0])}|"
+    def _print_Abs(self, expr: Any) -> str:
+        return f"|{self._print(expr.args[0])}|"
 
-    def _print_Exp1(self, _: Any) -> str:
+    def _print_Exp1(self, expr: Any) -> Any:
         return "exp(1)"
 
-    def _print_Lambda(self, function: Any) -> str:
-        inputs = ", ".join(map(self._print, function.variables))
-        return f"({inputs} -> {self._print(function.expr)})" if inputs else self._print(function.expr)
+    def _print_Lambda(self, obj: Any) -> str:
+        inputs = ", ".join(map(self._print, obj.variables))
+        return f"({inputs} -> {self._print(obj.expr)})" if inputs else self._print(obj.expr)
 
-    def _print_ComplexRootOf(self, root: Any) -> str:
-        return f"(the root of {self._print(root.expr)} near {root.evalf(12)})"
+    def _print_ComplexRootOf(self, expr: Any) -> Any:
+        return f"(the root of {self._print(expr.expr)} near {expr.evalf(12)})"
 
 
 class _Latex(LatexPrinter):

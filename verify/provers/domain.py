@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import lru_cache
+from itertools import combinations
 from typing import Any
 
 import sympy as sp
@@ -10,13 +11,14 @@ from sympy.core.symbol import Str
 from sympy.logic.boolalg import BooleanAtom, BooleanFunction
 
 from ...derivations.language import D, ForAll, Named, relation, substitute
-from ...derivations.language.binders import AtInfinity, Extremum, scope
+from ...derivations.language.binders import AtInfinity, Extremum, opened, scope
 from ...derivations.language.functions import Unknown
 from ...derivations.language.remainders import Remainder
 from ...derivations.language.statements import Always, Chain, Monotone, Proposition
 from .averages import average_of, is_nonnegative
-from .expressions import ARITHMETIC, KINKED, can_stand_for, free, implies, is_random, signs_of
+from .expressions import ARITHMETIC, KINKED, can_stand_for, free, implies, is_flat, is_random, signs_of
 from .matching import triggers
+from .normal import normaliser
 from .preparation import Preparation, applied
 from .theory import Unsupported, owner
 
@@ -40,7 +42,7 @@ def _conditions(node: Any, moving: frozenset[Any]) -> list[Any]:
     if isinstance(node, Named):
         return list(conditions(node.body, moving))
     if isinstance(node, Unknown):
-        return _within(node.args, moving) + _of_body(node)
+        return _within(node.args, moving) + _of_body(node, moving)
     if isinstance(node, sp.Implies):
         premise, conclusion = node.args
         return [*conditions(premise), *(implies([premise], found) for found in conditions(conclusion))]
@@ -67,6 +69,26 @@ def _conditions(node: Any, moving: frozenset[Any]) -> list[Any]:
     )
 
 
+def flat_conditions(statement: Any) -> list[Any]:
+    """Those of its conditions that z3 can read, prepared."""
+    return [_simplified(found) for found in conditions(statement) if is_flat(found)]
+
+
+@lru_cache(maxsize=50_000)
+def of_arguments(atom: Any) -> tuple[Any, ...]:
+    """Where the arguments of an elementary function have no pole and no root of a negative number."""
+    found = (c for part in atom.args for c in _of_arithmetic(part)) if isinstance(atom, ARITHMETIC) else ()
+    return tuple(found)
+
+
+def _of_arithmetic(term: Any) -> list[Any]:
+    """The conditions of the arithmetic alone, whatever its leaves need."""
+    if not isinstance(term, ARITHMETIC):
+        return []
+    own = [found for found in _of_operation(term, frozenset()) if not _evident(found)]
+    return [found for part in term.args for found in _of_arithmetic(part)] + own
+
+
 def _of_normal_form(term: Any, moving: frozenset[Any]) -> list[Any]:
     if isinstance(term, ARITHMETIC):
         return [found for part in term.args for found in _of_normal_form(part, moving)] + _of_operation(term, moving)
@@ -85,14 +107,14 @@ def _has_moving_root(term: Any, moving: frozenset[Any]) -> bool:
 def _of_theory(node: Any, moving: frozenset[Any]) -> list[Any]:
     if scope(node):
         return _of_binder(node, moving)
-    found = list(owner(node).conditions(node))
+    found = list(theory.conditions(node)) if (theory := owner(node)) else []
     if average := average_of(node):
         inner = conditions(average.body, moving)
         found += [Always.surely(condition) if average.varies(condition) else condition for condition in inner]
     return found
 
 
-def _of_body(node: Any) -> list[Any]:
+def _of_body(node: Any, moving: frozenset[Any]) -> list[Any]:
     """A function is defined where its parameters' assumptions hold, and its body is."""
     source = node.general or node.origin
     pairs = list(zip(source.parameters, node.args, strict=False))
@@ -100,8 +122,10 @@ def _of_body(node: Any) -> list[Any]:
         raise Unsupported(f"{node} needs a whole number")
     if source.body is None:
         return []
+    if is_random(source.body):
+        raise Unsupported(f"{node} would hide something random: make it with defined(...)")
     signs = [sign for parameter, value in pairs for sign in signs_of(parameter, value)]
-    return signs + ([] if node.general else list(conditions(applied(node, node.parameters, node.body))))
+    return signs + ([] if node.general else list(conditions(applied(node, node.parameters, node.body), moving)))
 
 
 def _of_operation(node: Any, moving: frozenset[Any]) -> list[Any]:
@@ -123,6 +147,8 @@ def _of_operation(node: Any, moving: frozenset[Any]) -> list[Any]:
         return [relation(sp.cos(argument), "!=", 0)]
     if isinstance(node, sp.Abs | sp.sign) and moves:
         return [relation(argument, "!=", 0)]
+    if isinstance(node, sp.Max | sp.Min):
+        return [relation(a, "!=", b) for a, b in combinations(node.args, 2) if moving & (free(a) | free(b))]
     if isinstance(node, sp.factorial | sp.binomial):
         if not _simplified(node.args[-1]).is_integer:
             raise Unsupported(f"{node} needs a whole number")
@@ -131,7 +157,7 @@ def _of_operation(node: Any, moving: frozenset[Any]) -> list[Any]:
 
 
 def _of_binder(node: Any, moving: frozenset[Any]) -> list[Any]:
-    body, variable, others, _ = scope(node)
+    body, variable, others, _ = opened(node)
     if isinstance(node, sp.Sum | sp.Integral) and (len(others) != 2 or any(end.is_infinite for end in others)):
         raise Unsupported(f"{node} needs two finite ends")
     inner = list(conditions(body, moving - {variable}))
@@ -147,6 +173,13 @@ def _of_binder(node: Any, moving: frozenset[Any]) -> list[Any]:
         if not (variable.is_integer and low.is_integer and high.is_integer):
             raise Unsupported(f"the index and the ends of {node} must be integers")
         found.append(relation(low, "<=", high + 1))
+        if inner and not (high - low).is_nonnegative:
+            # What is free of the index comes out of the sum, even of an empty one: Σ 1/k over k terms becomes 1.
+            outside = _of_arithmetic(normaliser()(_simplified(body)))
+            found += [condition for condition in outside if variable not in free(condition)]
+    if isinstance(node, sp.Integral) and body.has(*KINKED):
+        at_ends = (substitute(body, {variable: end}) for end in others if moving & free(end))
+        found += _within(at_ends, moving)
     is_whole = isinstance(node, sp.Sum) or (isinstance(node, Monotone) and variable.is_integer)
     anywhere = sp.Dummy(variable.name, real=True, **({"integer": True} if is_whole else {}))
     if not can_stand_for(anywhere, variable):

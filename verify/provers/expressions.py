@@ -1,21 +1,21 @@
 """Small tools for taking statements and terms apart."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
 import sympy as sp
 from sympy.logic.boolalg import BooleanAtom, BooleanFunction
 
-from ...derivations.language import n, relation
-from ...derivations.language.binders import Binder
+from ...derivations.language import n, relation, substitute
+from ...derivations.language.binders import Binder, fresh
 from ...derivations.language.functions import Constant, Unknown
 from ...derivations.language.variables import Variable
 from .brackets.dependence import dependence
 
-ELEMENTARY = (sp.exp, sp.log, sp.sin, sp.cos, sp.tan, sp.atan, sp.sinh, sp.cosh, sp.tanh, sp.erf)
-KINKED = (sp.Abs, sp.sign, sp.Max, sp.Min)
-ARITHMETIC = (sp.Add, sp.Mul, sp.Pow, sp.factorial, sp.binomial, *ELEMENTARY, *KINKED)
+ELEMENTARY: Any = (sp.exp, sp.log, sp.sin, sp.cos, sp.tan, sp.atan, sp.sinh, sp.cosh, sp.tanh, sp.erf)
+KINKED: Any = (sp.Abs, sp.sign, sp.Max, sp.Min)
+ARITHMETIC: Any = (sp.Add, sp.Mul, sp.Pow, sp.factorial, sp.binomial, *ELEMENTARY, *KINKED)
 _SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
 
 
@@ -51,6 +51,11 @@ def moves(term: Any, index: Any) -> bool:
         return any(moves(other, n) for other in term.args[2:])
     body = term.body if isinstance(term, Unknown) and n not in term.parameters else None
     return any(moves(part, n) for part in term.args) or (body is not None and moves(body, n))
+
+
+def moves_unseen(term: Any) -> bool:
+    """Whether it would still depend on n if that letter were renamed."""
+    return moves(substitute(term, {n: fresh(n)}), n)
 
 
 def is_flat(statement: Any) -> bool:
@@ -94,9 +99,7 @@ def can_stand_for(value: Any, symbol: Any) -> bool:
 
 def gap(goal: Any) -> Any:
     """For an inequality, the larger side less the smaller; for anything else, None."""
-    if isinstance(goal, sp.Ge | sp.Gt | sp.Le | sp.Lt):
-        return goal.gts - goal.lts
-    return None
+    return goal.gts - goal.lts if goal.func in (sp.Ge, sp.Gt, sp.Le, sp.Lt) else None
 
 
 def like(goal: Any, difference: Any) -> Any:
@@ -114,6 +117,14 @@ def summands(expression: Any) -> Iterator[Any]:
             rest = without(term, inner)
             for part in inner.args:
                 yield from summands(rest * part)
+
+
+def factors(term: Any) -> tuple[Any, ...]:
+    return sp.Mul.make_args(term)
+
+
+def grouped(items: Iterable[Any], key: Callable[[Any], Any]) -> dict[Any, list[Any]]:
+    return sp.sift(items, key)  # pyright: ignore[reportReturnType]
 
 
 def without(term: Any, factor: Any) -> Any:

@@ -8,12 +8,12 @@ from typing import Any
 import sympy as sp
 
 from ...derivations.language import D, ForAll, between, n, substitute
-from ...derivations.language.binders import fresh
+from ...derivations.language.binders import Binder, fresh
 from ...derivations.language.statements import Chain, Proposition, Shape
 from .domain import conditions
-from .expressions import can_stand_for, free, is_random, signs_of
+from .expressions import can_stand_for, free, is_random, moves, moves_unseen, signs_of
 from .matching import bindings, triggers
-from .preparation import Preparation
+from .preparation import Preparation, is_about_order
 from .registry import CONSEQUENCES
 from .theory import Unsupported, owner
 
@@ -59,7 +59,14 @@ class Clause:
     def _admits(self, symbol: Any, value: Any) -> bool:
         # E(aX) = aE(X) for every number a, but not for a = X; and the law of the signal goes with its size.
         touched = [term for term in triggers(self.whole) if owner(term) and (symbol in free(term) or symbol == n)]
-        return can_stand_for(value, symbol) and not (touched and (is_random(value) or symbol == n))
+        if touched and (is_random(value) or symbol == n):
+            return False
+        # Under a limit in n, a number stays what it is, and a moment of the signal does not.
+        over_n = (term for term in triggers(self.whole) if isinstance(term, Binder) and term.variable == n)
+        is_captured = moves(value, n) and any(
+            symbol in free(t) and moves_unseen(sp.Tuple(t.body, value)) for t in over_n
+        )
+        return can_stand_for(value, symbol) and not is_captured
 
 
 def clauses(start: Clause, prepare: Preparation, vetted: bool = True) -> Iterator[Clause]:
@@ -76,7 +83,8 @@ def clauses(start: Clause, prepare: Preparation, vetted: bool = True) -> Iterato
     prepared = prepare(body)
     for part in sp.And.make_args(prepared):
         if not (part.is_Equality and part.lhs == part.rhs):
-            yield replace(start, guards=(*start.guards, *defined), body=part)
+            variables = () if is_about_order(part) else start.variables
+            yield Clause(start.label, variables, (*start.guards, *defined), part)
     if isinstance(body, ForAll):
         variable = body.variable
         if variable in start.variables or any(variable in free(part) for part in (*start.guards, body.low, body.high)):

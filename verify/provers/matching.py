@@ -83,7 +83,7 @@ def matches(pattern: Any, term: Any, unknowns: frozenset[Any]) -> list[Binding]:
         return [{}] if pattern == term or pattern.is_Symbol or not isinstance(pattern, sp.Expr) else []
     if pattern == term:
         return [{symbol: symbol for symbol in unknowns & free(pattern)}]
-    if isinstance(pattern, E) and isinstance(term, E) and (model := _telling_model(pattern, unknowns)):
+    if pattern.func is term.func is E and (model := _telling_model(pattern, unknowns)):
         others = (other for other in triggers(term) if isinstance(other, Posterior))
         return [option for other in others for option in matches(model, other, unknowns)]
     if (pattern.is_Add or pattern.is_Mul) and isinstance(term, sp.Expr):

@@ -20,7 +20,7 @@ from .attempt import Contradiction
 from .averages import average_of
 from .display import text
 from .entries import problem_of
-from .expressions import ARITHMETIC
+from .expressions import ARITHMETIC, grouped
 from .judge import UNSOUND, judge
 from .problem import Problem
 from .theory import Unsupported
@@ -46,7 +46,7 @@ def mutate(entry: Entry, seed: int = 0, limit: int | None = None) -> list[Mutant
     if not isinstance(entry, Claim):
         return []
     random, problem = Random(f"{seed} {entry.id}"), problem_of(entry)
-    kinds = sp.sift(dict.fromkeys(_changes(problem.statement)), lambda change: change[0])
+    kinds = grouped(dict.fromkeys(_changes(problem.statement)), lambda change: change[0])
     mutants = []
     for kind, changes in kinds.items():
         if changed := [statement for _, statement in changes if statement != problem.statement]:

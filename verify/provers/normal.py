@@ -14,9 +14,9 @@ import sympy as sp
 from sympy.logic.boolalg import Boolean
 
 from ...derivations.language import Inf, Liminf, Limsup, Sup, substitute
-from ...derivations.language.binders import AtInfinity, Extremum, scope
+from ...derivations.language.binders import AtInfinity, Extremum, fresh, opened, scope
 from ...derivations.language.brackets import rebuilt
-from .expressions import free, moves, ordered, split, without
+from .expressions import factors, free, moves, ordered, split, without
 from .theory import Unsupported, owner
 
 MAX_TERMS = 600
@@ -51,7 +51,7 @@ class Normaliser:
         if term.is_Mul:
             return self._product(map(self, term.args))
         if term.is_Pow or isinstance(term, sp.exp):
-            base, exponent = (sp.E, *term.args)[-2:]
+            base, exponent = _as_power(term)
             return self._power(self(base), self(exponent))
         if isinstance(term, sp.Abs):
             return self._size(self(term.args[0]))
@@ -61,7 +61,7 @@ class Normaliser:
             return self(term.func(sp.Symbol("u")).rewrite(sp.exp).xreplace({sp.Symbol("u"): term.args[0]}))
         if isinstance(term, sp.sin | sp.cos | sp.tan):
             return self._trigonometric(term.func, self(term.args[0]))
-        if isinstance(term, sp.binomial) and term.args[1].is_Integer and term.args[1] <= MAX_UNROLLED:
+        if term.func is sp.binomial and term.args[1].is_Integer and term.args[1] <= MAX_UNROLLED:
             return self(sp.Mul(*((term.args[0] - k) / (k + 1) for k in range(term.args[1]))))
         if not isinstance(term, Boolean) and (theory := owner(term)):
             if self._settled is None:
@@ -71,6 +71,11 @@ class Normaliser:
             except Unsupported:
                 pass
         if binding := scope(term):
+            if isinstance(binding.variable, Bound):  # or the binders inside would be numbered past it
+                variable = fresh(binding.variable)
+                binding = binding._replace(
+                    body=substitute(binding.body, {binding.variable: variable}), variable=variable
+                )
             body, others = self(binding.body), [self(other) for other in binding.others]
             if isinstance(term, sp.Integral | sp.Sum):
                 return self._linear(term.func, body, binding.variable, *others)
@@ -81,17 +86,17 @@ class Normaliser:
             return _renamed(binding.build, body, binding.variable, *others, keep_signs=True)
         return term if owner(term) else rebuilt(term, [self(part) for part in term.args])
 
-    def _product(self, factors: Iterable[Any]) -> Any:
-        factors = list(factors)
-        choices = [sp.Add.make_args(factor) for factor in factors]
+    def _product(self, parts: Iterable[Any]) -> Any:
+        parts = list(parts)
+        choices = [sp.Add.make_args(factor) for factor in parts]
         if prod(map(len, choices)) > 10 * MAX_TERMS:
-            return sp.Mul(*factors)
+            return sp.Mul(*parts)
         return sp.Add(*(self._monomial(sp.Mul(*choice)) for choice in product(*choices)))
 
     def _monomial(self, term: Any) -> Any:
         """Multiplying roots or sizes together can free a sum from under them."""
-        factors = sp.Mul.make_args(term)
-        opened = [self._opened(factor) for factor in factors]
+        parts = sp.Mul.make_args(term)
+        opened = [self._opened(factor) for factor in parts]
         return self._product(opened) if any(factor.is_Add for factor in opened) else term
 
     def _opened(self, factor: Any) -> Any:
@@ -110,12 +115,12 @@ class Normaliser:
                 result = self._product([result, base])
             return result
         monomial, rest = common_factor(base)
-        factors = [*sp.Mul.make_args(monomial), rest]
+        parts = [*sp.Mul.make_args(monomial), rest]
         if monomial.could_extract_minus_sign():
-            factors = [*sp.Mul.make_args(-monomial), sp.S.NegativeOne, rest]
-        safe, others = sp.sift(factors, lambda factor: bool(exponent.is_integer or factor.is_nonnegative), binary=True)
+            parts = [*sp.Mul.make_args(-monomial), sp.S.NegativeOne, rest]
+        safe, others = sp.sift(parts, lambda factor: bool(exponent.is_integer or factor.is_nonnegative), binary=True)
         if not exponent.is_Rational and not exponent.is_integer and any(not factor.is_positive for factor in safe):
-            safe, others = [], factors
+            safe, others = [], parts
         return self._product(self._raised(factor, exponent) for factor in (*safe, sp.Mul(*others)))
 
     def _raised(self, factor: Any, exponent: Any) -> Any:
@@ -132,7 +137,7 @@ class Normaliser:
         monomial, rest = common_factor(argument)
         rest = -rest if rest.could_extract_minus_sign() else rest
         sizes = []
-        for factor in (*sp.Mul.make_args(monomial), rest):
+        for factor in (*factors(monomial), rest):
             base, power = factor.as_base_exp() if factor.is_Pow and factor.exp.is_Integer else (factor, sp.S.One)
             if base.is_nonpositive:
                 sizes.append(self(sp.Pow(-base, power)))
@@ -148,7 +153,8 @@ class Normaliser:
         terms = [sp.log(sp.Mul(*others), evaluate=False)] if others else []
         for factor in positive:
             if factor.is_Rational and max(factor.p, factor.q) < 2**64:
-                terms += [power * sp.log(prime) for prime, power in sp.factorrat(factor).items()]
+                primes: Any = sp.factorrat(factor)
+                terms += [power * sp.log(prime) for prime, power in primes.items()]
             elif (factor.is_Pow or isinstance(factor, sp.exp)) and factor.as_base_exp()[0].is_positive:
                 base, power = factor.as_base_exp()
                 terms.append(self(power * sp.log(base)))
@@ -192,7 +198,7 @@ class Normaliser:
         inner = [factor for factor in sp.Mul.make_args(body) if isinstance(factor, sp.Integral)]
         if len(inner) == 1:
             # Fubini: integrals over a rectangle are nested in one order.
-            integrand, other, ends, _ = scope(inner[0])
+            integrand, other, ends, _ = opened(inner[0])
             if variable not in free(sp.Tuple(*ends)) and sp.Tuple(*ends).sort_key() < sp.Tuple(low, high).sort_key():
                 renamed = sp.Dummy(real=True)
                 integrand = without(body, inner[0]) * substitute(integrand, {other: renamed})
@@ -237,7 +243,7 @@ def common_factor(term: Any) -> tuple[Any, Any]:
     content, term = term.primitive()
     tables = [dict(map(rational_power, sp.Mul.make_args(part.as_coeff_Mul()[1]))) for part in term.args]
     bases = {base for table in tables for base in table if not base.is_number}
-    least = {base: min(table.get(base, 0) for table in tables) for base in bases}
+    least = {base: _shared_power(base, [table.get(base, sp.S.Zero) for table in tables]) for base in bases}
     monomial = sp.Mul(*(base**power for base, power in least.items()))
     rest = (
         sp.Mul(*(base ** (table.get(base, 0) - least.get(base, 0)) for base in {*table, *bases})) for table in tables
@@ -245,16 +251,25 @@ def common_factor(term: Any) -> tuple[Any, Any]:
     return content * monomial, sp.Add(*(part.as_coeff_Mul()[0] * r for part, r in zip(term.args, rest, strict=True)))
 
 
+def _shared_power(base: Any, powers: list[Any]) -> Any:
+    """y is √y·√y only for y ≥ 0, and a root does not ensure that: √(x²y) becomes |x|·√y, and has a value at x = 0."""
+    return min(powers) if base.is_nonnegative or not any(power.is_Integer for power in powers) else min(powers) // 1
+
+
 def rational_power(factor: Any) -> tuple[Any, Any]:
     """A factor as an atom or a sum, and the rational power that it is raised to: exp(2x) is exp(x) squared."""
     if factor.is_Pow and factor.exp.is_Rational:
         return factor.base, factor.exp
     if factor.is_Pow or isinstance(factor, sp.exp):
-        base, exponent = (sp.E, *factor.args)[-2:]
+        base, exponent = _as_power(factor)
         power, rest = exponent.as_coeff_Mul()
         if base.is_positive or (power.is_Integer and power > 0 and rest.is_integer):
             return base**rest, power
     return factor, sp.S.One
+
+
+def _as_power(term: Any) -> tuple[Any, Any]:
+    return (term.base, term.exp) if term.is_Pow else (sp.E, term.args[0])
 
 
 def _bound(body: Any, variable: Any, keep_signs: bool = False) -> Bound:

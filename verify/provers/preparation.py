@@ -8,15 +8,21 @@ import sympy as sp
 
 from ...derivations.language import Abs, D, Liminf, Limit, Limsup, Named, equal, proposition, relation, substitute
 from ...derivations.language.binders import Binder, fresh, scope
-from ...derivations.language.brackets import rebuilt
+from ...derivations.language.brackets import Bracket, Expectation, rebuilt
 from ...derivations.language.functions import Constant, Unknown
 from ...derivations.language.remainders import BigO, Remainder
 from ...derivations.language.statements import Chain
 from .derivatives import differentiate
-from .expressions import ARITHMETIC, free, leaves, summands, without
+from .expressions import ARITHMETIC, free, is_random, leaves, summands, without
 from .theory import Unsupported
 
 of_order = proposition("{} is of the order of {}")
+_ORDER = of_order(0, 0)
+
+
+def is_about_order(statement: Any) -> bool:
+    """Such a statement is about a bound as a function, so no value may be put for a symbol in it."""
+    return statement.func is _ORDER.func and statement.args[0] == _ORDER.args[0]
 
 
 class Preparation:
@@ -41,7 +47,7 @@ class Preparation:
             return node
         if isinstance(node, Named):
             return self(node.body)
-        if isinstance(node, Unknown) and node.body is not None and self._unfolds(node.origin):
+        if isinstance(node, Unknown) and node.body is not None and self._unfolds(node):
             return self(applied(node, node.parameters, node.body))
         if isinstance(node, Chain):
             return sp.And(*map(self, node.links))
@@ -49,13 +55,15 @@ class Preparation:
             return self._derivative(node)
         parts = [self(part) for part in node.args]
         if node.is_Relational:
-            return self._relation(node.func(*parts, evaluate=False))
+            return self._relation(rebuilt(node, parts))
         if isinstance(node, ARITHMETIC) and not self.literal:
             return Abs(*parts) if isinstance(node, sp.Abs) else node.func(*parts)
         return rebuilt(node, parts)
 
-    def _unfolds(self, function: Any) -> bool:
-        return self.unfolded is None or function in self.unfolded
+    def _unfolds(self, node: Any) -> bool:
+        """Not at a random argument, which a mean in the body would then average over."""
+        is_captured = any(map(is_random, node.args)) and node.body.has(Expectation, Bracket)
+        return (self.unfolded is None or node.origin in self.unfolded) and not is_captured
 
     def _derivative(self, node: D) -> Any:
         body, variable, point = self(node.body), node.variable, self(node.point)
@@ -133,14 +141,14 @@ def plain(expression: Any) -> Any:
         return _real(expression)
     if isinstance(expression, Named):
         return rebuilt(expression, [expression.label, plain(expression.body)])
-    if isinstance(expression, sp.Derivative):
+    if expression.is_Derivative:
         body = plain(expression.expr)
         for variable, order in expression.variable_count:
             if not (variable.is_Symbol and order.is_Integer):
                 raise Unsupported(f"{expression} is no derivative in a symbol of a fixed order")
             body = D(body, plain(variable), order)
         return body
-    if isinstance(expression, sp.Subs):
+    if expression.func is sp.Subs:
         values = zip(map(plain, expression.variables), map(plain, expression.point), strict=True)
         return substitute(plain(expression.expr), dict(values))
     binding = scope(expression) if isinstance(expression, Binder | sp.Sum | sp.Integral) else None

@@ -14,14 +14,15 @@ from ...derivations.language.brackets import rebuilt
 from ...derivations.language.functions import Constant, Unknown, partial
 from ...derivations.language.statements import Proposition
 from ...derivations.language.variables import Known, Noise, Variable, renamed
-from .context import Context, Search
+from .context import Context
 from .derivatives import differentiate
 from .domain import conditions
 from .encoding import encoder
-from .expressions import is_random, ordered, variables
+from .expressions import free, is_random, ordered, variables
 from .facts import Clause, clauses, guards_for, is_nested
 from .matching import triggers
 from .preparation import Preparation, interpreted, plain
+from .search import Search
 from .solver import THOROUGH
 from .theory import Case, Unsupported, owner
 
@@ -183,8 +184,12 @@ def _require_fit(function: Any, chosen: sp.Lambda, parts: Any) -> None:
     body = Preparation(unfolded=None)(chosen.expr)
     if is_random(body) and any(map(owner, triggers(parts))):
         raise Unsupported(f"{chosen.expr} is random, but {function.label} is not")
-    if function.smooth and any(differentiate(body, variable).has(sp.sign) for variable in chosen.variables):
+    if function.smooth and any(_has_kink(body, variable) for variable in chosen.variables):
         raise Unsupported(f"{chosen.expr} has a kink, but {function.label} is smooth")
+
+
+def _has_kink(body: Any, variable: Any) -> bool:
+    return any(variable in free(sign) for sign in sp.Tuple(body, differentiate(body, variable)).atoms(sp.sign))
 
 
 def _is_about_any_prior(parts: Any) -> bool:

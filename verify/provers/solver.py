@@ -13,8 +13,9 @@ from typing import Any, NamedTuple
 
 import sympy as sp
 
+from .domain import of_arguments
 from .encoding import Encoder, Formula, Root
-from .expressions import free, is_random
+from .expressions import free, grouped, implies, is_random
 from .normal import Bound
 from .reasons import GOAL, HYPOTHESES, Proof, Reason
 from .registry import ATOM_RULES, PAIR_RULES
@@ -53,17 +54,20 @@ class Query:
         for _ in range(_GENERATIONS):
             new = [atom for atom in self.atoms if isinstance(atom, sp.Basic) and atom not in seen]
             seen.update(new)
-            self._add_lemmas([found for atom in new for found in ATOM_RULES(atom)])
-        kinds = sp.sift([atom for atom in self.atoms if isinstance(atom, sp.Basic) and atom.args], _kind)
+            for atom in new:
+                self._add_lemmas(ATOM_RULES(atom), of_arguments(atom))
+        kinds = grouped([atom for atom in self.atoms if isinstance(atom, sp.Basic) and atom.args], _kind)
         pairs = [pair for alike in kinds.values() for pair in combinations(alike, 2)][:_MOST_PAIRS]
-        self._add_lemmas([found for pair in pairs for found in PAIR_RULES(*pair)])
+        for first, second in pairs:
+            self._add_lemmas(PAIR_RULES(first, second), (*of_arguments(first), *of_arguments(second)))
         self._link_roots()
         self._local = {encoder.names[atom]: f"x{index}" for index, atom in enumerate(self.atoms)}
         self.reasons = list(dict.fromkeys(filter(None, self._formulas.values())))
 
-    def _add_lemmas(self, lemmas: Sequence[tuple[str, Any]]) -> None:
+    def _add_lemmas(self, lemmas: Sequence[tuple[str, Any]], defined: Sequence[Any]) -> None:
+        """An atom may come from a fact that does not apply. A lemma must not make it defined."""
         for name, lemma in lemmas:
-            self._add(Reason(name) if name else None, self._encoder.formula(lemma))
+            self._add(Reason(name) if name else None, self._encoder.formula(implies(defined, lemma)))
 
     def _add(self, reason: Reason | None, formula: Formula) -> None:
         if formula.text != "true":

@@ -79,7 +79,8 @@ def _gram_matrices(basis: list[Any], coefficients: dict[Any, Any]) -> Any:
         if values[0] > -1e-9:
             break
         gram = (vectors * np.maximum(values, -values / 2)) @ vectors.T
-    if values[0] < -1e-2:
+    gram += ((target - np.bincount(group.ravel(), gram.ravel())) / sizes)[group]
+    if np.linalg.eigvalsh(gram)[0] < -1e-2:
         return
     for denominator in (1, 2, 6, 12, 120, 10**4):
         rounded = [

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from decimal import Decimal, localcontext
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 import sympy as sp
 
@@ -58,7 +58,7 @@ def read_all(texts: Sequence[str]) -> Typed:
     return Typed(tuple(trees), tuple(dict.fromkeys(notes)))
 
 
-def _is_call(node: Any, head: str) -> Any:
+def _is_call(node: Node, head: str) -> TypeGuard[Apply]:
     return isinstance(node, Apply) and node.head == head
 
 
@@ -135,7 +135,7 @@ class Builder:
         if head in ("E", "gibbs"):
             return E(*parts) if head == "E" else scalar_channel(self._symbol("r", ())).gibbs(*parts)
         if head in ("neg", "sqrt"):
-            return sp.Mul(-1, *parts, evaluate=False) if head == "neg" else sp.Pow(*parts, sp.S.Half, evaluate=False)
+            return sp.Mul(-1, *parts, evaluate=False) if head == "neg" else sp.Pow(parts[0], sp.S.Half, evaluate=False)
         return _UNARY[head](*parts, evaluate=False)
 
 

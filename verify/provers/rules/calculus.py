@@ -16,7 +16,7 @@ _MOST_DERIVATIVES = 3
 @tactic("laws of powers", rank=2)
 def with_positive_symbols(goal: Any, context: Context) -> Proof | None:
     """The normal form splits a power or a logarithm only where the symbols themselves are positive."""
-    if not isinstance(goal, sp.Eq) or leaves(goal) or (goal.lhs - goal.rhs).is_rational_function():
+    if not goal.is_Equality or leaves(goal) or (goal.lhs - goal.rhs).is_rational_function():
         return None
     unsigned = (symbol for symbol in ordered(free(goal)) if not symbol.is_positive and not kinds_of(symbol))
     positive = {s: sp.Dummy(s.name, positive=True) for s in unsigned if context.follows(relation(s, ">", 0))}

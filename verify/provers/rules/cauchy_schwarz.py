@@ -10,7 +10,7 @@ import sympy as sp
 from ....derivations.language import relation, substitute
 from ..averages import Average, average_of, is_nonnegative
 from ..context import Context
-from ..expressions import free, implies, leaves, size, without
+from ..expressions import factors, free, implies, leaves, size, without
 from ..registry import lemmas
 
 
@@ -35,6 +35,9 @@ class Nest:
             return None
         pairs = zip(other.layers, self.layers, strict=True)
         names = {theirs.variable: mine.variable for theirs, mine in pairs if mine.variable is not None}
+        renamed = {symbol for pair in names.items() if pair[0] != pair[1] for symbol in pair}
+        if any(free(end) & renamed for layer in self.layers for end in layer.ends):
+            return None  # ranges that read alike are then not the same
         return None if (free(other.body) - names.keys()) & set(names.values()) else substitute(other.body, names)
 
 
@@ -49,14 +52,14 @@ def nests(node: Any) -> Iterator[Nest]:
         layers = (*layers, average)
         body = weight * average.body
         yield Nest(layers, body)
-        node = next((factor for factor in sp.Mul.make_args(body) if average_of(factor)), sp.S.One)
+        node = next((factor for factor in factors(body) if average_of(factor)), sp.S.One)
         weight = without(body, node)
 
 
 def _root(body: Any) -> Any:
     """Something whose square is `body`, if its form shows one."""
     roots = []
-    for factor in sp.Mul.make_args(body):
+    for factor in factors(body):
         if factor.is_Pow and factor.exp.is_Integer and factor.exp % 2 == 0:
             roots.append(factor.base ** (factor.exp // 2))
         elif is_nonnegative(factor):
@@ -67,7 +70,7 @@ def _root(body: Any) -> Any:
 
 
 def _squared(body: Any) -> Any:
-    return sp.Mul(*((f.args[0] if isinstance(f, sp.Abs) else f) ** 2 for f in sp.Mul.make_args(body)))
+    return sp.Mul(*((f.args[0] if isinstance(f, sp.Abs) else f) ** 2 for f in factors(body)))
 
 
 @lemmas("Cauchy-Schwarz")
@@ -96,8 +99,8 @@ def jensen(goal: Any, context: Context) -> Iterator[Any]:
 @lemmas("the triangle inequality")
 def triangle(goal: Any, context: Context) -> Iterator[Any]:
     for nest in (nest for leaf in leaves(goal) for nest in nests(leaf)):
-        if sizes := {f: f.args[0] for f in sp.Mul.make_args(nest.body) if isinstance(f, sp.Abs)}:
-            signed = sp.Mul(*(sizes.get(factor, factor) for factor in sp.Mul.make_args(nest.body)))
+        if sizes := {f: f.args[0] for f in factors(nest.body) if f.func is sp.Abs}:
+            signed = sp.Mul(*(sizes.get(factor, factor) for factor in factors(nest.body)))
             if is_nonnegative(nest.body) and _bears_on(nest.over(signed), goal, context):
                 yield nest.holds(relation(sp.Abs(nest.over(signed), evaluate=False), "<=", nest.over(nest.body)))
 
@@ -111,7 +114,7 @@ def _multiplies(part: Any) -> bool:
 
 def _may_occur(square: Any, goal: Any) -> bool:
     """Squaring a long body is dear, and of no use unless it undoes a root or a size, or the body is short."""
-    return any(goal.has(factor) for factor in sp.Mul.make_args(square) if factor.args) or size(square) < 25
+    return any(goal.has(factor) for factor in factors(square) if factor.args) or size(square) < 25
 
 
 def _bears_on(term: Any, goal: Any, context: Context) -> bool:

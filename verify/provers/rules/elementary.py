@@ -30,7 +30,7 @@ def numbers(atom: Any) -> Iterator[Any]:
 
 @about_atoms("bounds on exp and log")
 def exp_and_log(atom: Any) -> Iterator[Any]:
-    if isinstance(atom, sp.exp):
+    if atom.func is sp.exp:
         u = atom.args[0]
         yield sp.And(_positive(atom), _same_order(atom, 1, u, 0))
         yield implies([relation(u, "!=", 0)], sp.And(relation(atom, ">", 1 + u), relation(atom * (1 - u), "<", 1)))
@@ -99,7 +99,7 @@ def factorial(atom: Any) -> Iterator[Any]:
 
 @about_pairs("factorials")
 def two_factorials(first: Any, second: Any) -> Iterator[Any]:
-    if isinstance(first, sp.factorial) and (steps := first.args[0] - second.args[0]).is_Integer and abs(steps) < 20:
+    if first.func is sp.factorial and (steps := first.args[0] - second.args[0]).is_Integer and abs(steps) < 20:
         high, low = (first, second) if steps > 0 else (second, first)
         rising = sp.Mul(*(high.args[0] - step for step in range(abs(steps))))
         yield implies([relation(low.args[0], ">=", 0)], equal(high, rising * low))
@@ -107,7 +107,7 @@ def two_factorials(first: Any, second: Any) -> Iterator[Any]:
 
 @about_atoms("bounds on sin, cos, atan and erf")
 def bounded(atom: Any) -> Iterator[Any]:
-    if isinstance(atom, sp.sin | sp.cos):
+    if atom.func in (sp.sin, sp.cos):
         u = atom.args[0]
         yield equal(sp.sin(u) ** 2 + sp.cos(u) ** 2, 1)
         yield implies([relation(u, "!=", 0)], relation(sp.sin(u) ** 2, "<", u**2))

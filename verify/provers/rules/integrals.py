@@ -77,8 +77,9 @@ def wider_range(goal: Any, context: Context) -> Iterator[Any]:
         if integral.upright != sp.true:
             yield implies([integral.upright], relation(integral.over(integral.body), ">=", 0))
     for narrow, wide in permutations(integrals, 2):
-        if narrow.ends != wide.ends:
-            nested = sp.And(between(wide.ends[0], *narrow.ends), between(*narrow.ends, wide.ends[1]))
+        (a, b), (c, d) = wide.ends, narrow.ends
+        if (a, b) != (c, d):
+            nested = sp.And(between(a, c, d), between(c, d, b))
             smaller = sp.Integral(wide.body, (wide.variable, *narrow.ends))
             yield implies([nested], relation(smaller, "<=", wide.over(wide.body)))
 

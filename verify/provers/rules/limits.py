@@ -7,10 +7,9 @@ import sympy as sp
 
 from ....derivations.language import Liminf, Limsup, equal, n, relation
 from ....derivations.language.binders import AtInfinity
-from ....derivations.language.statements import Proposition
 from ..context import Context, Proof
 from ..expressions import ELEMENTARY, free, gap, leaves, like, moves, ordered, summands, without
-from ..preparation import of_order
+from ..preparation import is_about_order
 from ..registry import lemmas, tactic
 
 
@@ -29,7 +28,7 @@ def limit_of(term: Any, index: Any, context: Context) -> Any:
 
 
 def _by_parts(term: Any, index: Any, context: Context) -> Any:
-    if not (term.is_Add or term.is_Mul or term.is_Pow or isinstance(term, (sp.Abs, *ELEMENTARY))):
+    if not (term.is_Add or term.is_Mul or term.is_Pow or term.func in (sp.Abs, *ELEMENTARY)):
         return None
     if term.is_Pow and term.base == index and not moves(term.exp, index):
         return sp.S.Zero if context.follows(relation(term.exp, "<", 0)) else None
@@ -37,7 +36,7 @@ def _by_parts(term: Any, index: Any, context: Context) -> Any:
     if None in parts:
         return _by_growth(term, index, context) if term.is_Pow else None
     is_continuous_at_zero = term.is_Pow and term.exp.is_Rational and term.exp > 0
-    if (term.is_Pow and not is_continuous_at_zero) or isinstance(term, sp.log):
+    if (term.is_Pow and not is_continuous_at_zero) or term.func is sp.log:
         sign = "!=" if term.is_Pow and term.exp.is_Integer else ">"
         return term.func(*parts) if context.follows(relation(parts[0], sign, 0)) else None
     return None if isinstance(term, sp.tan) else term.func(*parts)
@@ -117,7 +116,7 @@ def compare_limits(goal: Any, context: Context) -> Proof | None:
     if any(weight.has(AtInfinity) for _, weight in limits):
         return None
     pointwise = sp.Add(*terms) + sp.Add(*(weight * (limit.body - limit) for limit, weight in limits))
-    context = context.forgetting(lambda premise: moves(premise, index))
+    context = context.varying(index, goal)
     return context.assuming(*_large(index, context)).prove(like(goal, pointwise))
 
 
@@ -140,10 +139,13 @@ def _holds_eventually(guard: Any, index: Any, context: Context) -> bool:
 @tactic("the order of a remainder", rank=1)
 def order_of_remainder(goal: Any, context: Context) -> Proof | None:
     """A bound is O(scale) if their ratio converges as n grows, and has none of the scale's other variables."""
-    if not isinstance(goal, Proposition) or goal.args[0] != of_order(0, 0).args[0]:
+    if not is_about_order(goal):
         return None
     bound, scale = goal.args[1:]
     ratio = context.normal(bound / scale)
-    if free(ratio) & free(scale) - {n} - {s for power in scale.atoms(sp.Pow) for s in free(power.exp)}:
+    orders = {
+        symbol for power in scale.atoms(sp.Pow) if free(power.base) for symbol in free(power.exp) - free(power.base)
+    }
+    if scale == 0 or free(ratio) & free(scale) - {n} - orders:
         return None
     return frozenset() if not moves(ratio, n) or limit_of(ratio, n, context) is not None else None

@@ -8,7 +8,8 @@ import sympy as sp
 from ....derivations.language import Always, equal, relation
 from ....derivations.language.binders import scope
 from ..context import Context, Proof
-from ..expressions import ARITHMETIC, free, implies, is_flat, is_random, leaves
+from ..expressions import ARITHMETIC, free, implies, is_flat, is_random, leaves, moves
+from ..preparation import is_about_order
 from ..registry import about_atoms, about_pairs, tactic
 from ..theory import owner
 
@@ -36,7 +37,9 @@ def from_both_sides(goal: Any, context: Context) -> Proof | None:
 
 @about_pairs("")
 def congruence(first: Any, second: Any) -> Iterator[Any]:
-    if isinstance(first, sp.Abs | sp.sign) or (pairs := _differences(first, second, frozenset())) is None:
+    if isinstance(first, sp.Abs | sp.sign) or is_about_order(first):
+        return
+    if (pairs := _differences(first, second, frozenset())) is None:
         return
     same = equal(first, second) if isinstance(first, sp.Expr) else sp.Equivalent(first, second, evaluate=False)
     yield implies([equal(*pair) for pair in dict.fromkeys(pairs)], same)
@@ -58,7 +61,7 @@ def _differences(first: Any, second: Any, bound: frozenset[Any]) -> list[tuple[A
     for a, b in zip(first.args, second.args, strict=True):
         if a == b:
             continue
-        if all(isinstance(part, sp.Expr) and not free(part) & bound and not is_random(part) for part in (a, b)):
+        if all(_is_plain_number(part, bound) for part in (a, b)):
             if a.is_infinite or b.is_infinite or (a - b).is_nonzero or isinstance(a, sp.Lambda):
                 return None
             pairs.append((a, b))
@@ -67,6 +70,10 @@ def _differences(first: Any, second: Any, bound: frozenset[Any]) -> list[tuple[A
         else:
             return None
     return pairs
+
+
+def _is_plain_number(part: Any, bound: frozenset[Any]) -> bool:
+    return isinstance(part, sp.Expr) and not is_random(part) and not any(moves(part, symbol) for symbol in bound)
 
 
 @about_atoms("")

@@ -19,7 +19,7 @@ from ....derivations.language import (
     equal,
     relation,
 )
-from ....derivations.language.binders import Extremum
+from ....derivations.language.binders import Extremum, fresh
 from ....derivations.language.statements import Curved, Monotone, Shape
 from ..context import Context, Proof
 from ..derivatives import differentiate
@@ -45,6 +45,8 @@ def _criterion(shape: Any) -> Any:
     """The same property, in terms of derivatives on the range."""
     f, x = shape.body, shape.variable
     if isinstance(shape, Lipschitz):
+        x = fresh(x) if x in free(shape.constant) else x
+        f = shape.body_at(x)
         return ForAll(between(-shape.constant, D(f, x), shape.constant), x, shape.low, shape.high)
     order = 1 if isinstance(shape, Monotone) else 2
     return ForAll(relation(shape.sign * D(f, x, order), ">=", 0), x, shape.low, shape.high)

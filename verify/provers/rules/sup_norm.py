@@ -21,7 +21,7 @@ def norm_is_nonnegative(statement: Any) -> Iterator[Any]:
 
 @lemmas("the sup norm")
 def bound_by_norm(goal: Any, context: Context) -> Iterator[Any]:
-    norms = {premise.args[0].name: premise.args[1] for premise in context.premises if isinstance(premise, Bounded)}
+    norms = {premise.args[0].name: premise.args[1] for premise in context.premises if premise.func is Bounded}
     written = context.subjects(goal) if norms else ()
     normal = leaves(context.normal(goal.lhs - goal.rhs)) if norms and goal.is_Relational else ()
     for leaf in dict.fromkeys((*written, *normal)):
