@@ -55,12 +55,15 @@ linearity_with_overlap = identity(
 )
 
 by_parts = identity(
-    "eq-73", "Integration by parts.", E(mean * Zt[j]), amplitude * E(gibbs(x[j] ** 2)) - amplitude * E(mean**2)
+    "eq-73",
+    "Integration by parts in Z̃ⱼ, for the last term of (71).",
+    E(mean * Zt[j]),
+    amplitude * E(gibbs(x[j] ** 2)) - amplitude * E(mean**2),
 )
 
 by_parts_with_overlap = identity(
     "eq-74",
-    "Integration by parts, with the overlap in the bracket.",
+    "Integration by parts in Z̃ⱼ, for the last term of (72).",
     E(_with_overlap * Zt[j]),
     amplitude * E(gibbs(Q * x[j] ** 2)) - amplitude * E(_with_overlap * mean),
 )
@@ -77,8 +80,12 @@ proof_of_68 = Erratum(
     "The display after (74) divides by n twice.",
     _proof_of_68(n),
     counterexample={n: 2, X: Law({1: 1}), snr: 1, R: 1, t: Rational(1, 2)},
-    corrected=Claim("tensor/mean-of-observable/corrected", "(73) in (71).", _proof_of_68(1), given=[t <= 1]),
+    corrected=Claim(
+        "tensor/mean-of-observable/corrected", "The mean of 𝓛, from (71) and (73).", _proof_of_68(1), given=[t <= 1]
+    ),
     given=[t <= 1],
+    note="The third member of the display after (74) divides by n twice. Its two ends, which are (68), are equal as "
+    "printed. The counterexample is φ = 1.",
 )
 
 mixed_moment = identity(
@@ -104,7 +111,7 @@ covariance_with_overlap = identity(
 
 covariance_bound = Claim(
     "tensor/covariance-bound",
-    "After (75): Cauchy-Schwarz for that covariance.",
+    "After (75): the covariance of Q and 𝓛, bounded on both sides.",
     chain(snr / 4 * total(Q), "<=", -_covariance_with_overlap, "<=", sqrt(total(Q) * total(L))),
     given=[t <= 1],
     uses=[covariance_with_overlap],
@@ -112,7 +119,7 @@ covariance_bound = Claim(
 
 total_fluctuations = Claim(
     "tensor/eq-70",
-    "The overlap fluctuates no more than 𝓛 does.",
+    "λQ/4 fluctuates no more than 𝓛 does.",
     relation(snr**2 / 16 * total(Q), "<=", total(L)),
     given=[t <= 1],
     uses=[covariance_bound],
@@ -126,7 +133,7 @@ thermal_by_sites = identity(
 
 quenched_by_sites = identity(
     "eq-77",
-    "The gap between the two overlaps, site by site.",
+    "The mean square gap between ⟨Q⟩ and the self-overlap q = ‖⟨x⟩‖²/n, site by site.",
     E((gibbs(Q) - q) ** 2),
     site_sum(E(_pair * _means) - 2 * E(X[i] * gibbs(x[i]) * mean**2) + E(_means**2), i, j) / n**2,
     site_sum(E(_pair * _means) - E(_means**2), i, j) / n**2,
@@ -158,7 +165,7 @@ _from_the_mean = amplitude * E(gibbs(Q) * gibbs(x[j] ** 2)) - 2 * amplitude * E(
 
 by_parts_with_two_brackets = identity(
     "stein-with-two-brackets",
-    "After (79): integration by parts in its last term.",
+    "After (79): integration by parts in Z̃ⱼ, for its last term.",
     _noise_term,
     amplitude * E(_with_overlap * mean) + _from_the_mean,
     amplitude * E(gibbs(Q) * gibbs(x[j] * X[j])) + _from_the_mean,
@@ -194,7 +201,7 @@ pair_nishimori = Claim(
 
 thermal_by_covariances = Claim(
     "tensor/eq-82",
-    "The sup norm in (76), and then Jensen's inequality.",
+    "The thermal variance of Q is bounded by the posterior covariances.",
     chain(
         thermal(Q),
         "<=",

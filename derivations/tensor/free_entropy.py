@@ -10,6 +10,7 @@ from ..language import (
     And,
     D,
     E,
+    Equivalent,
     Lambda,
     Law,
     Limit,
@@ -19,9 +20,9 @@ from ..language import (
     Rational,
     X,
     Z,
+    arbitrary,
     chain,
     equal,
-    exp,
     log,
     n,
     o,
@@ -33,12 +34,13 @@ from ..language import (
     x,
 )
 from .interpolation import Zt, along, epsilon, f_n, i_n, interpolating, observations, on_the_path, path, slope, t
-from .model import X3, Q, bounded, exchangeable, h_n, i1, i2, i3, j, phi_max, rho_x, snr, x3
+from .model import X3, Q, S, bounded, exchangeable, h_n, i1, i2, i3, j, phi_max, rho_x, snr, x3
 
 steepest = sp.Symbol("Rprime_max", nonnegative=True)
 """The uniform bound on R′(t, ε)."""
 slope_is_bounded = relation(Abs(slope), "<=", steepest)
 large_system = [bounded, exchangeable, n >= 3]
+THREE_SITES = "It is stated for n ≥ 3, which the paper's E X₁²X₂²X₃² takes for granted."
 
 square, three_squares = E(X[1] ** 2), E(X[1] ** 2 * X[2] ** 2 * X[3] ** 2)
 strength = snr * path(t, epsilon)
@@ -49,7 +51,8 @@ moments_converge = Cited(
     "The moments of the spike converge, by the central limit theorem for W·S/√p.",
     And(equal(Limit(square), rho_x), equal(Limit(three_squares), rho_x**3)),
     source="the tensor paper's reference [13], Lemma 3 of its supplementary material",
-    note="That lemma gives the first limit. For the second, the paper says that the proof is similar.",
+    note="X is the spike (2), under (H1) and (H2), and p grows with n. That lemma gives the first limit. For the "
+    "second, the paper only says that the proof is similar.",
 )
 
 
@@ -83,7 +86,8 @@ information_by_moments = Claim(
         _vector_part + snr * (1 - t) / 12 * three_squares + snr * (1 - t) * O(1 / n, repeats),
     ),
     given=[*on_the_path, *large_system],
-    note="H and H_S are the entropies of the observations given W, and given S and W. The constant is the paper's.",
+    note="H and H_S are the entropies of the observations given W, and given S and W. The constant of the O(1/n) is "
+    f"the paper's. {THREE_SITES}",
 )
 
 
@@ -104,8 +108,11 @@ slope_by_moments = Erratum(
         "The derivative of (56) in t.",
         _slope_by_moments(snr / 12),
         given=[*on_the_path, *large_system],
+        note=THREE_SITES,
     ),
     given=[*on_the_path, *large_system],
+    note="(57) has λ/(12n³) for the λ/12 that the derivative of (56) gives. (54), which the paper draws from it, has "
+    "the right factor. The counterexample is φ = 1.",
 )
 
 tensor_error = snr / 12 * Abs(three_squares - rho_x**3) + snr * repeats
@@ -121,42 +128,46 @@ errors_vanish = Claim(
 
 
 def _information(second_moment: Any) -> Any:
-    limits = strength / 4 * second_moment + snr * (1 - t) / 12 * rho_x**3
-    return equal(i_n(along), -f_n(along) + limits + (1 - t) * o(tensor_error))
+    return -f_n(along) + strength / 4 * second_moment + snr * (1 - t) / 12 * rho_x**3
 
+
+at_the_end = Claim(
+    "tensor/eq-53/at-the-end",
+    "At t = 1, where its remainder is gone, (53) as printed says exactly that E X₁² = ρₓ.",
+    Equivalent(equal(i_n(along), _information(rho_x)), equal(square, rho_x)),
+    given=[equal(t, 1), path(t, epsilon) > 0, exchangeable],
+)
+
+_z = sp.Symbol("z", real=True)
+_phi = arbitrary("varphi", [_z])
 
 information = Erratum(
     "tensor/eq-53",
-    "The remainder does not vanish at t = 1: E X₁² is ρₓ only in the limit.",
-    _information(rho_x),
-    counterexample={
-        n: 3,
-        X: Law({sqrt((1 - exp(-2)) / 4): 1}),
-        rho_x: (1 - exp(-1)) / 2,
-        phi_max: 1,
-        snr: 2,
-        t: 1,
-        epsilon: 1,
-        path: _linear_path,
-    },
+    "The remainder of (53) does not vanish at t = 1: E X₁² is ρₓ only in the limit.",
+    # No finite law has Gaussian weights, so the two moments are written out for p = 1, with Z as the weight.
+    equal(E(_phi(Z * S) ** 2), E(_phi(sqrt(E(S**2)) * Z) ** 2)),
+    counterexample={S: Law({0: 1, 1: 1}), _phi: Lambda(_z, sp.sin(_z))},
     corrected=Claim(
         "tensor/eq-53/corrected",
-        "The information and the free entropy differ by known terms.",
-        _information(square),
+        "The information and the free entropy differ by known terms, with E X₁² in the place of the first ρₓ.",
+        equal(i_n(along), _information(square) + (1 - t) * o(tensor_error)),
         given=[*on_the_path, *large_system],
         uses=[information_by_moments, errors_vanish],
+        note=THREE_SITES,
     ),
-    given=[*on_the_path, *large_system],
-    note="At t = 1, (56) shows that iₙ + fₙ depends on the spike through E X₁² alone. The counterexample has the "
-    "E X₁² and the ρₓ of φ = sin with p = 1 and S a fair coin in {0, 1}. Only (54) is used later.",
+    uses=[at_the_end],
+    note="The remainder of (53) has a factor 1 − t, so at t = 1 the equation says that E X₁² = ρₓ at every size. "
+    "That is the statement refuted here, for p = 1, φ = sin and S a fair coin in {0, 1}. The term λR·ρₓ/4 should be "
+    "λR·E X₁²/4. The sum rule needs only (54), which holds as printed.",
 )
 
 information_slope = Claim(
     "tensor/eq-54",
-    "The same for their derivatives in t.",
+    "The derivatives in t of the information and of the free entropy differ by known terms.",
     equal(D(i_n(along), t), -D(f_n(along), t) + snr * slope / 4 * rho_x - snr / 12 * rho_x**3 + o(slope_error)),
     given=[*on_the_path, *large_system, slope_is_bounded],
     uses=[slope_by_moments.corrected, errors_vanish],
+    note=THREE_SITES,
 )
 
 start, unperturbed = interpolating(0, epsilon), interpolating(0, 0)
@@ -177,13 +188,17 @@ free_entropy_at_start = Parts(
     "tensor/eq-59",
     "The free entropy at t = 0.",
     [
-        Definition("tensor/eq-59/definition", "(14) at t = 0.", f_n(start).definition),
+        Definition("tensor/eq-59/definition", "The average free entropy (14), at t = 0.", f_n(start).definition),
         Claim(
             "tensor/eq-59/hamiltonian",
-            "Its Hamiltonian, with the observations written out.",
+            "The Hamiltonian at t = 0, with the observations written out.",
             equal(start.hamiltonian, sorted_sum(_tensor_energy, i1, i2, i3) + site_sum(_vector_energy, j)),
         ),
-        Claim("tensor/eq-59/unperturbed", "At ε = 0 the problem is (1).", equal(i_n(unperturbed), h_n)),
+        Claim(
+            "tensor/eq-59/unperturbed",
+            "At t = ε = 0 the information is that of the model (1).",
+            equal(i_n(unperturbed), h_n),
+        ),
     ],
 )
 
@@ -211,11 +226,13 @@ perturbation_slope = Erratum(
         given=[epsilon > 0],
     ),
     given=[epsilon > 0],
+    note="After (59), ∂fₙ/∂ε = −E⟨∂H/∂ε⟩ lacks a factor 1/n on the right. The next member, −E⟨𝓛⟩, is right, and so "
+    "is (55). The counterexample is φ = 1.",
 )
 
 perturbation_slope_bound = Claim(
     "tensor/perturbation-bound",
-    "After (59): that derivative is the mean overlap, and so is bounded.",
+    "After (59): the derivative of the free entropy in ε is λ/4 times the mean overlap, and so is bounded.",
     And(
         equal(D(f_n(start), epsilon), snr / 4 * E(start.gibbs(Q))),
         relation(Abs(D(f_n(start), epsilon)), "<=", snr * phi_max**2 / 4),

@@ -27,18 +27,19 @@ from ..language import (
     sqrt,
     x,
 )
-from .free_entropy import information_slope, large_system, moments_converge, slope_error, slope_is_bounded
+from .free_entropy import THREE_SITES, information_slope, large_system, moments_converge, slope_error, slope_is_bounded
 from .interpolation import Zt, along, epsilon, f_n, hamiltonian, i_n, observations, on_the_path, path, slope, t
 from .model import X3, Q, bounded, i, i1, i2, i3, j, phi_max, rho_x, snr, x3
 
 gibbs, R = along.gibbs, path(t, epsilon)
 inside = [t < 1, R > 0]
-"""H′ has √(1 − t) in a denominator."""
+_BEFORE_THE_END = "For t < 1, since H′ has √(1 − t) in a denominator."
 
 # The variables of integration in (61), where they carry standard Gaussian weights.
 y, y_tilde = Noise("y")[i1, i2, i3], Noise("ytilde")[j]
 _point = {snr: 1, t: Rational(3, 4), epsilon: Rational(5, 4), path: Lambda((t, epsilon), epsilon + t)}
 _point |= {n: 2, X: Law({(1, 2): 1}), y.array: 0, y_tilde.array: 0}
+"""(61) and (63) are refuted at one outcome, where the spike and the sample are (1, 2). No mean is taken."""
 
 
 def _sum(tensor: Any, vector: Any) -> Any:
@@ -58,11 +59,15 @@ change_of_measure = Erratum(
     counterexample=_point | {Z: 0, Zt: 0},
     corrected=Claim(
         "tensor/eq-61/corrected",
-        "The weight of ln 𝒵(y, ỹ) is the density of the observations, so the integral is the mean in (14).",
+        "With H at (S; y, ỹ), the weight of ln 𝒵(y, ỹ) in (61) is the density of the observations given S and W.",
         _density(at_signal(hamiltonian(R, y, y_tilde))),
         given=on_the_path,
+        note="Both sides are logarithms, less the same constant. The integral (61) is then the mean (14) written out.",
     ),
     given=on_the_path,
+    note="(61) writes the mean (14) as an integral over (y, ỹ), so its weight must be the density of the observations. "
+    "It has H at (s; Y, Ỹ), where s is not even bound, for H at (S; y, ỹ). What is checked is the weight, at s = S; "
+    "(62) differentiates the right one.",
 )
 
 
@@ -79,12 +84,12 @@ product_rule = Claim(
     "The derivative of (61): t moves the density of the observations, and the partition function.",
     equal(D(f_n(along), t), -E(at_signal(rate) * along.log_partition) / n - E(gibbs(rate)) / n),
     given=inside,
-    note="The paper gives 𝒵 a third argument Ȳ, which is defined nowhere and stands for W.",
+    note=f"The paper gives 𝒵 a third argument Ȳ, which is defined nowhere and stands for W. {_BEFORE_THE_END}",
 )
 
 hamiltonian_rate = Erratum(
     "tensor/eq-63",
-    "The sum over j has xᵢ² for xⱼ².",
+    "In (63) the sum over j has xᵢ² for xⱼ².",
     equal(D(hamiltonian(R, y, y_tilde), t), _rate(y, y_tilde, site=i)),
     counterexample=_point | {i: 1},
     corrected=Claim(
@@ -92,17 +97,20 @@ hamiltonian_rate = Erratum(
         "The derivative of (12) in t, at fixed observations.",
         equal(D(hamiltonian(R, y, y_tilde), t), _rate(y, y_tilde)),
         given=inside,
+        note=_BEFORE_THE_END,
     ),
     given=inside,
+    note="In (63) the sum over j has xᵢ² for xⱼ². (64) is what the right index gives.",
 )
 
 _tensor_weight, _vector_weight = sqrt(snr / (1 - t)) / (2 * n), slope / 2 * sqrt(snr / (2 * R))
 
 rate_at_signal = Claim(
     "tensor/eq-64",
-    "At the signal only the noise remains.",
+    "At the signal, only the terms in the noise are left of the derivative H′.",
     equal(at_signal(rate), _sum(_tensor_weight * Z[i1, i2, i3] * X3, -_vector_weight * Zt[j] * X[j])),
     given=inside,
+    note=_BEFORE_THE_END,
 )
 
 rate_has_mean_zero = Claim(
@@ -122,6 +130,7 @@ free_entropy_rate = Claim(
         -_tensor_weight / n * sorted_sum(_tensor_term, i1, i2, i3) + _vector_weight / n * site_sum(_vector_term, j),
     ),
     given=inside,
+    note=_BEFORE_THE_END,
 )
 
 _triple = E(gibbs(x3 * X3))
@@ -184,6 +193,7 @@ information_rate = Claim(
     ),
     given=[*on_the_path, *large_system, slope_is_bounded],
     uses=[information_slope, free_entropy_by_overlap, error_vanishes],
+    note=THREE_SITES,
 )
 
 lemma_5 = Parts(

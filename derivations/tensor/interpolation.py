@@ -1,4 +1,4 @@
-"""Section III: the interpolating problem, along a path R(t, ε) and at a fixed R."""
+"""Section III: the interpolating problem, along a path and at a fixed R."""
 
 from typing import Any
 
@@ -92,10 +92,10 @@ def _posterior(number: int, posterior: Posterior) -> Definition:
 
 def _hamiltonian(number: int, posterior: Posterior, strength: Any) -> Parts:
     defined = equal(sp.Function("H")(s), hamiltonian(strength, Y[i1, i2, i3], Yt[j]))
-    definition = Definition(f"tensor/eq-{number}/definition", "The Hamiltonian.", defined)
+    definition = Definition(f"tensor/eq-{number}/definition", "The Hamiltonian, in terms of the observations.", defined)
     agrees = Claim(
         f"tensor/eq-{number}/likelihood",
-        "It is the one that Bayes' rule gives for the two channels.",
+        f"The Hamiltonian ({number}) is the one that Bayes' rule gives for the two channels.",
         equal(hamiltonian(strength, *observations(posterior)), posterior.hamiltonian),
         given=[t <= 1, strength > 0],
     )
@@ -115,7 +115,8 @@ information = Definition(
     "tensor/eq-9",
     "The normalised mutual information: the mean log-ratio of the likelihood to the evidence.",
     equal(i_n(along), along.information.body / n),
-    note="Given W the likelihood depends on S through X alone, so the two informations of (9) are this one mean.",
+    note="The paper writes it both as I(X; Y, Ỹ | W) and as I(S; Y, Ỹ | W). Given W the likelihood depends on S "
+    "through X alone, so each is this one mean, and their equality is not checked apart.",
 )
 
 posterior = _posterior(10, along)

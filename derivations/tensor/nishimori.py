@@ -1,4 +1,4 @@
-"""Sections III and IV: what Nishimori's identity and integration by parts give."""
+"""Sections II to IV: the identities for Gibbs brackets in the main text."""
 
 from typing import Any
 
@@ -27,7 +27,7 @@ i_mmse = Claim(
 
 overlap_moments = Claim(
     "tensor/eq-21",
-    "The signal may be replaced by a replica.",
+    "In the means of the overlap, the signal may be replaced by a replica.",
     And(
         equal(E(self_overlap(along) ** 2 * along.gibbs(Q)), E(self_overlap(along) ** 3)),
         equal(E(along.gibbs(Q)), E(self_overlap(along))),
@@ -40,9 +40,10 @@ _field_slope = snr * E(fixed.gibbs(Q)) / n * site_sum(E(covariance**2), i, j)
 
 field_slope = Claim(
     "tensor/eq-36",
-    "The vector field increases with R, at a bounded rate.",
+    "The vector field G does not decrease with R, and its slope is bounded.",
     And(equal(D(G, R), _field_slope), between(0, _field_slope, 4 * snr * phi_max**6 * n)),
     given=[t <= 1, bounded],
+    note="For R > 0. The end R = 0 is in tensor/lipschitz-field.",
 )
 
 _gibbs = observed.gibbs
@@ -76,6 +77,8 @@ first_derivative = Erratum(
         uses=[i_mmse],
     ),
     given=[bounded],
+    note="The middle member of (44) has X₁²X₂²X₃ for X₁X₂X₃. Its two ends, which are all that Theorem 2 uses, are "
+    "equal as printed. The counterexample is φ = 2.",
 )
 
 _other = x[j1] * x[j2] * x[j3]
@@ -83,6 +86,6 @@ _squares = E((_gibbs(x3 * _other) - _gibbs(x3) * _gibbs(_other)) ** 2)
 
 second_derivative = Claim(
     "tensor/eq-45",
-    "The second derivative of the information, which is thus concave.",
+    "The second derivative of the information in λ is minus a sum of squares.",
     chain(D(h_n, snr, 2), "=", -sorted_sum(sorted_sum(_squares, i1, i2, i3), j1, j2, j3) / (2 * n**5), "<=", 0),
 )

@@ -1,4 +1,4 @@
-"""Appendix A: the derivatives of the two scalar informations."""
+"""Appendix A: the derivatives of the informations of the two scalar channels."""
 
 import sympy as sp
 
@@ -44,7 +44,7 @@ output_slope = Claim(
 
 output_nishimori = Claim(
     "tensor/output-nishimori",
-    "The two displays after (49).",
+    "After (49): Nishimori's identity and Jensen's inequality, for the posterior mean of the output.",
     chain(
         E(true_output * outer.gibbs(output)),
         "=",
@@ -85,18 +85,20 @@ latent_slope = Parts(
     [
         Erratum(
             "tensor/eq-51/middle",
-            "The term in Z has the wrong sign.",
+            "In the middle member of (51), the term in Z has the wrong sign.",
             chain(D(latent.information, r_s), "=", _moments + _noise_term, "=", _half_mmse),
             counterexample={S: Law({1: 1, -1: 1}), r_s: sp.Rational(1, 4)},
             corrected=Claim(
                 "tensor/eq-51/middle/corrected",
-                "The derivative under the mean, before integrating by parts.",
+                "The slope of the latent information, before and after integrating by parts.",
                 chain(D(latent.information, r_s), "=", _moments - _noise_term, "=", _half_mmse),
             ),
+            note="The middle member of (51) adds E Z⟨s⟩/(2√r_s), where it should subtract it. The two ends of (51), "
+            "which are all that Lemma 3 uses, are equal as printed.",
         ),
         Claim(
             "tensor/eq-51/ends",
-            "The slope of the information is half the mmse.",
+            "The slope of the latent information is half the mmse.",
             chain(D(latent.information, r_s), "=", _half_mmse, ">=", 0),
         ),
     ],

@@ -1,4 +1,4 @@
-"""Appendix C: the thermal fluctuations of 𝓛 and Q vanish on average over R (Proposition 6)."""
+"""Appendix C: the thermal fluctuations of 𝓛 and of the overlap (Proposition 6)."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ import sympy as sp
 from ..claims import Claim, Parts
 from ..language import D, E, Integral, X, chain, equal, log, n, overlap, relation, site_sum, sqrt, x
 from .fluctuations import L, gibbs, identity, mean, q, response, response_is_positive, thermal, thermal_fluctuations
-from .interpolation import R, Zt, f_n, fixed, t
+from .interpolation import R, Zt, f_n, fixed, observations, t
 from .model import Q, bounded, j, phi_max, snr
 
 a, b = sp.symbols("a b", positive=True)
@@ -25,12 +25,20 @@ first_derivative = identity(
     D(f, R),
     -E(gibbs(force)) / n,
     -E(gibbs(L)),
-    note="The derivative of H also acts through Ỹ, as in (111). At fixed Ỹ its mean would be zero.",
+    note="∂H/∂R is read as the total derivative, which also acts through the R of Ỹ, as in (111). "
+    "The other reading fails: see tensor/eq-83/fixed-observations.",
+)
+
+other_reading = identity(
+    "eq-83/fixed-observations",
+    "With Ỹ held fixed, the derivative of H in R would have the mean zero.",
+    E(gibbs(site_sum(snr / 4 * x[j] ** 2 - sqrt(snr / (2 * R)) / 2 * observations(fixed)[1] * x[j], j))),
+    0,
 )
 
 second_derivative = identity(
     "eq-84",
-    "Its second derivative.",
+    "The second derivative of the free entropy in R.",
     D(f, R, 2),
     E(gibbs(L * force)) - E(gibbs(L) * gibbs(force)) - E(gibbs(D(L, R))),
     n * thermal(L) - E(gibbs(D(L, R))),
@@ -44,7 +52,7 @@ thermal_by_curvature = identity(
 
 noise_term_bound = Claim(
     "tensor/eq-86",
-    "Integration by parts, and the sup norm.",
+    "The last term of (85) is of order 1/(Rn), by integration by parts.",
     chain(
         noise_term,
         "=",
@@ -67,7 +75,7 @@ noise_term_integral = Claim(
 
 slope_bound = Claim(
     "tensor/eq-88",
-    "The free entropy increases with R, at a bounded rate.",
+    "The free entropy does not decrease with R, and its slope is bounded.",
     chain(
         *(0, "<=", D(f, R), "=", -E(gibbs(L)), "=", snr / 4 * E(gibbs(Q))),
         *("=", snr / (4 * n) * E(site_sum(mean**2, j)), "<=", snr / 4 * phi_max**2),
@@ -152,12 +160,14 @@ jensen_in_the_bracket = Claim(
 
 swap = identity(
     "eq-91",
-    "The sample and the signal change places.",
+    "In the last term of (90), the sample and the signal may change places.",
     thermal(Q) + E(gibbs(_to_the_mean(x) ** 2)),
     thermal(Q) + E(gibbs(_to_the_mean(X) ** 2)),
 )
 
-doubling = identity("eq-92", "The two terms are equal.", thermal(Q) + E(gibbs(_to_the_mean(X) ** 2)), 2 * thermal(Q))
+doubling = identity(
+    "eq-92", "The two terms of (91) are equal.", thermal(Q) + E(gibbs(_to_the_mean(X) ** 2)), 2 * thermal(Q)
+)
 
 spread_integral = Claim(
     "tensor/integral-of-92",
@@ -169,7 +179,7 @@ spread_integral = Claim(
 
 observable_concentrates = Claim(
     "tensor/proposition-6/observable",
-    "The thermal variance of 𝓛 is of order 1/n.",
+    "The integral over R of the thermal variance of 𝓛 is of order 1/n.",
     relation(over_the_interval(thermal(L)), "<=", snr * phi_max**2 / (4 * n) * (log(b / a) / 2 + 1)),
     given=on_an_interval,
     uses=[noise_term_integral, curvature_integral],
@@ -177,7 +187,7 @@ observable_concentrates = Claim(
 
 overlap_concentrates = Claim(
     "tensor/proposition-6/overlap",
-    "The overlap is near the self-overlap.",
+    "On average over R, the overlap is near the self-overlap q = ‖⟨x⟩‖²/n.",
     relation(snr / 4 * over_the_interval(spread), "<=", phi_max**3 * sqrt(snr * (b - a) / (2 * n))),
     given=on_an_interval,
     uses=[thermal_overlap_integral, spread_integral],
