@@ -100,10 +100,14 @@ _given_v = a + b * m * Z + c * (m**2 * Z**2 + 1 - m**2)
 """E[φ | V], at the q_s = m² that q_x = 0 forces. Z stands for V."""
 _exists = equal(E(_given_v**2), 0)
 _quadratic = [m**2 <= 1, b**2 + c**2 > 0]
+_STANDS = (
+    "Stated for φ(z) = a + b·z + c·z², E S = m and ρ_s = 1. The right condition is E S = 0 and E φ(T) = 0. "
+    "Odd activations with centred priors meet it, so the figures stand, and no theorem uses the sentence."
+)
 
 zero_fixed_point = Parts(
     "tensor/zero-fixed-point",
-    "The condition for a fixed point with q_x = 0. Its word 'this' has two readings, and both fail.",
+    "Section II-B's necessary and sufficient condition for a fixed point with q_x = 0 fails in both its readings.",
     [
         Erratum(
             "tensor/zero-fixed-point/mean",
@@ -113,7 +117,7 @@ zero_fixed_point = Parts(
             corrected=when_uninformed,
             kind="hypothesis",
             given=_quadratic,
-            note="Stated for φ(z) = a + b·z + c·z², E S = m and ρ_s = 1.",
+            note=_STANDS,
         ),
         Erratum(
             "tensor/zero-fixed-point/odd",
@@ -128,6 +132,7 @@ zero_fixed_point = Parts(
             ),
             kind="hypothesis",
             given=_quadratic,
+            note=_STANDS,
         ),
     ],
 )
@@ -145,7 +150,7 @@ gaussian_channel = Cited(
 
 linear_channel = Cited(
     "cited/gaussian-channel-given-v",
-    "The same for the linear activation, which given V is Gaussian with variance 1 − q_s.",
+    "The information of the linear activation, which given V is Gaussian with variance 1 − q_s.",
     equal(linear.member(information)(r, q_s), log(1 + r * (1 - q_s)) / 2),
     source=_SHANNON,
     given=[q_s <= 1],
@@ -190,7 +195,7 @@ def _threshold(name: str, output: Family, gain: Any, steps: list[Any], *uses: Ci
     )
     crossing = Claim(
         f"tensor/matrix-threshold/{name}",
-        "It has no root from 1 up below the threshold, the root 1 at the threshold, and a root above 1 beyond it.",
+        f"With the {name} activation, the largest real eigenvalue of the Jacobian passes 1 exactly at the threshold.",
         And(
             Implies(And(snr < threshold, mu >= 1), cubic > 0),
             Equivalent(equal(at_one, 0), equal(snr, threshold)),

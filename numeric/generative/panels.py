@@ -42,7 +42,7 @@ class Panels(NamedTuple):
         return (self.high - self.low)[:, None] * RULE.weights
 
     def only(self, chosen: Any) -> "Panels":
-        return Panels(*(column[chosen] for column in self))
+        return Panels(self.owner[chosen], self.low[chosen], self.high[chosen])
 
     def halved(self) -> "Panels":
         """Panel j becomes 2j and 2j + 1."""

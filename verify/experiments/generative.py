@@ -158,7 +158,7 @@ def generative_is_continuous(_: Effort) -> Iterator[Finding]:
 
 
 def iid_jumps(_: Effort) -> Iterator[Finding]:
-    """With the same prior i.i.d., the MMSE jumps."""
+    """With the i.i.d. sparse Rademacher prior of density 0.05, the order-2 MMSE jumps."""
     model = _model(SPARSE, 2)
     snr = model.thresholds().information[0]
     yield Finding((drop := _drop(model, snr)) > JUMP, f"a jump of {drop:.4f} of the maximum at {snr:.6f}")

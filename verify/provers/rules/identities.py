@@ -40,9 +40,9 @@ def _derived(clause: Clause, x: Any) -> Clause | None:
     for guard in clause.guards:
         if x not in free(guard) or gap(guard) == x:
             guards.append(guard)
-        elif isinstance(guard, sp.Ge | sp.Le | sp.Gt | sp.Lt) and gap(guard).is_polynomial(x):
+        elif isinstance(guard, sp.Ge | sp.Le | sp.Gt | sp.Lt) and _is_polynomial(guard, x):
             guards.append(relation(gap(guard), ">", 0))
-        elif isinstance(guard, sp.Ne) and all(sp.Add(side).is_polynomial(x) for side in guard.args):
+        elif isinstance(guard, sp.Ne) and _is_polynomial(guard, x):
             guards.append(guard)
         else:
             return None
@@ -52,3 +52,7 @@ def _derived(clause: Clause, x: Any) -> Clause | None:
     except Unsupported:
         return None
     return replace(clause, guards=tuple(guards), body=equal(*sides))
+
+
+def _is_polynomial(guard: Any, x: Any) -> bool:
+    return bool((guard.lhs - guard.rhs).is_polynomial(x))
