@@ -82,7 +82,11 @@ picard = Cited(
 )
 
 picard_unique = Cited(
-    "cited/cauchy-lipschitz-uniqueness", "And only one.", _is_the_same, _SOURCE, given=[t <= 1, _is_lipschitz, *_rival]
+    "cited/cauchy-lipschitz-uniqueness",
+    "A field that is Lipschitz in R, uniformly in t, has only one solution from each starting point.",
+    _is_the_same,
+    _SOURCE,
+    given=[t <= 1, _is_lipschitz, *_rival],
 )
 
 _rise = snr * mean_overlap(t, r) / n * site_sum(E(substitute(covariance, {R: r}) ** 2), i, j)
@@ -102,7 +106,7 @@ field_is_lipschitz = Claim(
 
 existence = Claim(
     "tensor/eq-34/existence",
-    "The equation has a solution on [0, 1].",
+    "R′ = G(t, R) has a solution on [0, 1] from each ε ≥ 0.",
     _solves,
     given=[t <= 1, bounded],
     uses=[picard, field_is_lipschitz],
@@ -111,7 +115,7 @@ existence = Claim(
 
 uniqueness = Claim(
     "tensor/eq-34/uniqueness",
-    "Any solution is that one.",
+    "R′ = G(t, R) has only one solution from each ε ≥ 0.",
     _is_the_same,
     given=[t <= 1, bounded, *_rival],
     uses=[picard_unique, field_is_lipschitz],
@@ -150,7 +154,7 @@ adapted_speed = Claim(
 
 speed_limit = Claim(
     "tensor/adaptive-speed",
-    "So any bound on E X₁² bounds the overlap along the path, and the speed.",
+    "A bound B on E X₁² bounds the mean overlap along the adaptive path, and B² bounds R′.",
     And(between(0, adapted_overlap, ceiling), between(0, speed, ceiling**2)),
     given=[t <= 1, square <= ceiling, bounded, exchangeable],
     uses=[adapted_speed, overlap_range.at({r: solution()})],
@@ -159,7 +163,7 @@ speed_limit = Claim(
 
 path_range = Claim(
     "tensor/adaptive-range",
-    "And how far the path gets.",
+    "A bound B on E X₁² keeps the adaptive path between ε and ε + t·B².",
     between(epsilon, solution(), epsilon + t * ceiling**2),
     given=[t <= 1, square <= ceiling, bounded, exchangeable],
     steps=[Nondecreasing(solution(), t, 0, 1), Nonincreasing(solution() - t * ceiling**2, t, 0, 1)],
@@ -172,7 +176,7 @@ is_large = square <= rho_x + nu
 
 bounded_speed = Claim(
     "tensor/lemma-1/speed",
-    "For large n the speed is at most (ρₓ + ν)².",
+    "For large n the adaptive path has 0 ≤ R′ ≤ (ρₓ + ν)².",
     between(0, speed, (rho_x + nu) ** 2),
     given=[t <= 1, is_large, bounded, exchangeable],
     uses=[speed_limit.at({ceiling: rho_x + nu})],
@@ -221,7 +225,7 @@ liouville = Claim(
 
 expansion = Claim(
     "tensor/eq-35",
-    "The flow never brings two paths closer.",
+    "The adaptive path grows at least as fast as its starting point ε does.",
     relation(sensitivity, ">=", 1),
     given=[t <= 1, bounded],
     steps=[relation(_growth(field, solution), ">=", 0)],

@@ -44,21 +44,24 @@ transform = defined("I^*", [y], Sup(information(r_s) + y * r_s, r_s, 0, oo))
 
 information_shape = Claim(
     "tensor/lemma-3/information",
-    "The information is nonnegative, nondecreasing and concave.",
+    "The information of the latent channel is nonnegative, nondecreasing and concave.",
     And(
         relation(information(r_s), ">=", 0),
         Nondecreasing(information(r_s), r_s, 0, oo),
         Concave(information(r_s), r_s, 0, oo),
     ),
     uses=[facts.i_mmse, facts.mmse_is_nonnegative, capacity.information_bends, capacity.information_is_nonnegative],
+    note="X stands for the paper's S. That the information is twice differentiable is dominated convergence, which "
+    "is not checked.",
 )
 
 transform_shape = Claim(
     "tensor/lemma-3/transform",
-    "Its transform is nonnegative, nondecreasing and convex.",
+    "The Legendre transform I* is nonnegative, nondecreasing and convex on (−∞, 0].",
     And(relation(transform(-depth), ">=", 0), Nondecreasing(transform(y), y, -oo, 0), Convex(transform(y), y, -oo, 0)),
     steps=[chain(transform(-depth), ">=", information(0), "=", 0)],
     uses=[facts.no_information_without_signal],
+    note="The paper's x is y, and is −d where it is negative.",
 )
 
 infinite = Claim(
@@ -77,7 +80,7 @@ _case = {M_S: 1, depth: 1}
 
 entropy_values = Claim(
     "tensor/lemma-3/values",
-    "That supremum is at least each value under it, and at most half the printed closed form.",
+    "The supremum in the proof of Lemma 3 is at least each value under it, and at most half the printed closed form.",
     between(_entropy_bound.body, _entropy_bound, _closed_form / 2),
     uses=[capacity.log_tangent.at(z=2 * depth * exp(u))],
     held=[depth, M_S],
@@ -85,7 +88,7 @@ entropy_values = Claim(
 
 _maximum = Claim(
     "tensor/lemma-3/closed-form/corrected",
-    "The supremum is reached at r_s = 1/(2d).",
+    "The supremum is half the printed value, and is reached at r_s = 1/(2d).",
     equal(_entropy_bound, _closed_form / 2),
     uses=[entropy_values.at(u=-log(2 * depth))],
     held=[depth, M_S],
@@ -98,7 +101,8 @@ closed_form = Erratum(
     counterexample=_case,
     corrected=_maximum,
     uses=[_maximum.at(d=1, M_S=1)],
-    note="The paper's x is −d, and its r_s is exp(u).",
+    note="The last display of Lemma 3's proof gives ln(M²/(π·e²·|x|)) as the value of a supremum. The value is half "
+    "of that. Only its being finite is used, and the lemma stands. Here x is −d, and r_s is exp(u).",
 )
 
 _ceiling = log(1 + M_S**2 / (2 * depth)) / 2
@@ -128,8 +132,9 @@ finite = Erratum(
     kind="gap",
     given=[support],
     uses=[transform_shape.at(d=1), _maximum.at(d=1, M_S=1)],
-    note="The lemma stands, and only this line of its proof needs the repair. The printed bound is negative here, "
-    "with the factor 1/2 or without it.",
+    note="The last display of Lemma 3's proof bounds I*(x) from above through the entropy of S. But I* is "
+    "nonnegative, and that bound can be negative, with or without its missing factor 1/2. The capacity bound I "
+    "≤ ln(1 + r·M²)/2 does the job, so the lemma stands. Here x is −d.",
 )
 
 at_zero = Claim(

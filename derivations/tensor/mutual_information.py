@@ -4,11 +4,11 @@ from typing import Any
 
 from ..claims import Claim, Erratum, Parts
 from ..language import And, Lambda, Limit, equal, relation
-from .lower_bound import hypotheses, lower_bound
+from .lower_bound import lower_bound
 from .model import h_n, rho_x, snr
-from .output_channel import glm_defined
+from .output_channel import glm, glm_defined
 from .potential import I_S, I_phi, alpha, cubic, h, inf_sup, psi, psi_tilde, q_s, q_x, r, r_s, rho_s
-from .sum_rule import glm_theorem, linear_model
+from .sum_rule import glm_theorem, hypotheses, linear_model
 from .upper_bound import upper_bound
 
 limit = Claim(
@@ -24,7 +24,7 @@ theorem_1 = Parts(
     "tensor/theorem-1",
     "The replica formula for the mutual information of a tensor with a generative prior.",
     [limit],
-    note="Deduced for n/p = α, as the paper's text has it before the theorem.",
+    note="Deduced for n/p = α at every n, as in the sentence before the theorem; its statement has n/p → α.",
 )
 
 _roots_are_real = And(relation(rho_s - q_s, ">=", 0), relation(r_s, ">=", 0))
@@ -41,18 +41,28 @@ domain = Erratum(
         given=[q_s <= rho_s],
     ),
     given=[r_s <= rho_s],
-    note="The printed domain is that of ψ̃ in (16), whose arguments come in another order.",
+    note="Theorem 1 gives ψ(q_x, q_s, r_s) the domain [0, ∞)² × [0, ρ_s], which is that of ψ̃ in (16), whose "
+    "arguments come in another order. It should be [0, ∞) × [0, ρ_s] × [0, ∞). Formula (4) uses the right "
+    "ranges, and stands.",
 )
 
 _strength = snr * r / 2
 
 _displayed = inf_sup(I_S(r_s) / alpha + I_phi(_strength, q_s) - r_s * (rho_s - q_s) / (2 * alpha))
 
+glm_scaled = Claim(
+    "tensor/linear-model-scaled",
+    "The formula that Section II-C displays, with r for R(1), is that of (17).",
+    equal(_displayed, glm(_strength) / alpha),
+    uses=[glm_defined],
+)
+
 glm_formula = Claim(
     "tensor/linear-model-display",
     "The display of Section II-C, with r for R(1): the information at the far end of the path.",
     equal(Limit(linear_model(_strength)), _displayed),
-    uses=[glm_theorem.at(r=_strength), glm_defined],
+    given=hypotheses,
+    uses=[glm_theorem.at(r=_strength), glm_scaled],
     held=[snr, r],
 )
 
@@ -76,8 +86,8 @@ missing_term = Erratum(
         q_s: 1,
         r_s: 0,
     },
-    corrected=Claim(
-        "tensor/missing-term/corrected", "The term that the sentence before it names.", _missing(cubic(q_x))
-    ),
-    note="In the counterexample S = 1 and φ = 1, so that both informations vanish.",
+    corrected=Claim("tensor/missing-term/corrected", "ψ is ψ̃/α plus λ/12·(ρₓ − q)²(ρₓ + 2q).", _missing(cubic(q_x))),
+    note="The proof sketch of Section II-C asks the interpolation for λ/12·(ρₓ + q²)(ρₓ + 2q). The term is λ/12·(ρₓ "
+    "− q)²(ρₓ + 2q), as in (3) and in the sentence before; nothing rests on the slip. In the counterexample S = "
+    "1 and φ = 1, so that both informations vanish.",
 )

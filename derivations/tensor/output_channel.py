@@ -58,6 +58,8 @@ output_slope = Claim(
     chain(0, "<=", D(I_phi(r, q_s), r), "<=", moment_phi(q_s) / 2, "<=", phi_max**2 / 2),
     given=[q_s <= rho_s, power_is_bounded],
     uses=[facts.i_mmse, facts.mmse_is_nonnegative, facts.mmse_is_bounded, output_power],
+    note="Of φ being bounded, the lemma needs only ρₓ ≤ ‖φ‖∞². The second moment is that of φ(√(ρ_s − q_s)·U + "
+    "√q_s·V).",
 )
 
 output_shape = Claim(
@@ -73,14 +75,14 @@ _supremum = Sup(psi_tilde(r, r_s, q_s), r_s, 0, oo)
 
 separation = Claim(
     "tensor/lemma-2/separation",
-    "The supremum over r_s does not touch r.",
+    "In the supremum of ψ̃ over r_s, the term with r comes outside.",
     equal(_supremum, alpha * I_phi(r, q_s) + Sup(I_S(r_s) - r_s * (rho_s - q_s) / 2, r_s, 0, oo)),
     given=[q_s <= rho_s],
 )
 
 supremum_shape = Claim(
     "tensor/lemma-2/supremum",
-    "So the supremum of ψ̃ has the same shape in r.",
+    "The supremum of ψ̃ over r_s is nondecreasing, concave and Lipschitz in r.",
     _shapes(_supremum, alpha * phi_max**2 / 2),
     given=[q_s <= rho_s, power_is_bounded],
     uses=[output_slope, capacity.information_bends],
@@ -88,7 +90,7 @@ supremum_shape = Claim(
 
 glm_shape = Claim(
     "tensor/lemma-2/infimum",
-    "And so has its infimum over q_s.",
+    "inf sup ψ̃ is nondecreasing, concave and Lipschitz in r.",
     _shapes(glm(r), alpha * phi_max**2 / 2),
     given=[power_is_bounded],
     uses=[glm_defined, output_slope, capacity.information_bends],
@@ -101,14 +103,16 @@ potential_range = Erratum(
     counterexample={I_S: Lambda(r, 0), I_phi: Lambda((r, q_s), 0), rho_s: 1, alpha: 1, r: 1, r_s: 1, q_s: 0},
     corrected=Claim(
         "tensor/lemma-2/range/corrected",
-        "It is real, and it is its supremum over r_s that is nonnegative.",
+        "ψ̃ is real, and its supremum over r_s is nonnegative.",
         And(relation(psi_tilde(r, r_s, q_s), ">=", -r_s * rho_s / 2), relation(_supremum, ">=", 0)),
         given=[q_s <= rho_s],
         steps=[chain(_supremum, ">=", psi_tilde(r, 0, q_s), ">=", 0)],
         uses=[capacity.information_is_nonnegative],
     ),
     given=[q_s <= rho_s],
-    note="In the counterexample S = 1 and φ = 1, so that both informations vanish. No proof uses the sign of ψ̃.",
+    note="Lemma 2 says that ψ̃ takes its values in [0, ∞). It takes real values; it is its supremum over r_s that is "
+    "nonnegative. In the counterexample S = 1 and φ = 1, so that both informations vanish. No proof uses the "
+    "sign of ψ̃, and the rest of the lemma stands.",
 )
 
 lemma_2 = Parts(

@@ -3,6 +3,8 @@
 Its finite steps are checked. (47) and (48) are not, and no other entry uses them.
 """
 
+from typing import Any
+
 import sympy as sp
 
 from .. import capacity, facts
@@ -11,7 +13,6 @@ from ..language import (
     And,
     Concave,
     D,
-    ForAll,
     Inf,
     Lambda,
     Limit,
@@ -23,10 +24,12 @@ from ..language import (
     log,
     oo,
     relation,
+    substitute,
 )
 from .model import h_n, rho_x, snr
-from .mutual_information import hypotheses, limit
+from .mutual_information import limit
 from .potential import I_S, I_phi, alpha, cubic, h, inf_sup, latent, moment_S, psi, q_s, q_x, r, r_s, rho_s
+from .sum_rule import hypotheses
 
 a, b, theta = sp.symbols("a b theta", nonnegative=True)
 """a and b are values of α, which is a constant elsewhere."""
@@ -37,10 +40,6 @@ moments = [equal(moment_S(), rho_s), m_s**2 <= rho_s]
 
 def _output_part(overlap: sp.Expr) -> sp.Expr:
     return I_phi(snr * q_x**2 / 2, overlap) + cubic(q_x)
-
-
-def _on_the_square(statement: sp.Basic) -> ForAll:
-    return ForAll(ForAll(statement, q_s, 0, 1), q_x, 0, 1)
 
 
 Psi = defined("Psi", [q_x, q_s, r_s, a], I_S(r_s) - r_s * (rho_s - q_s) / 2 + a * _output_part(q_s))
@@ -58,8 +57,58 @@ scaled_potential = Claim(
     ),
 )
 
-_inner = Sup(Psi(q_x, q_s, r_s, 0), r_s, 0, oo)
-_nearly_perfect = Sup(Psi(1, Rational(999, 1000), r_s, b), r_s, 0, oo)
+# The model of Figure 1 at λ = 12: a Gaussian latent and φ(z) = z, for which both informations are logarithms.
+_latent = log(1 + r_s) / 2 - r_s * (1 - q_s) / 2
+_output = log(1 + 6 * q_x**2 * (1 - q_s)) / 2 + (1 - q_x) ** 2 * (1 + 2 * q_x)
+_square = [q_x <= 1, q_s <= 1]
+
+
+def _highest(ratio: Any) -> Sup:
+    return Sup(_latent + ratio * _output, r_s, 0, oo)
+
+
+def _example(ratio: Any) -> Inf:
+    return Inf(Inf(_highest(ratio), q_s, 0, 1), q_x, 0, 1)
+
+
+_trial = Claim(
+    "tensor/gaussian-example/trial",
+    "For the model of Figure 1 at λ = 12: any (q_x, q_s) bounds Ψ* from above, and any r_s its supremum from below.",
+    And(relation(_example(a), "<=", _highest(a)), relation(_highest(a), ">=", _highest(a).body)),
+    given=_square,
+)
+
+_low = Claim(
+    "tensor/gaussian-example/low",
+    "For the model of Figure 1 at λ = 12, Ψ*(0) ≤ 0 and Ψ*(1000) ≤ 7.",
+    And(relation(_example(0), "<=", 0), relation(_example(1000), "<=", 7)),
+    steps=[
+        relation(substitute(_highest(0), {q_s: 0}), "<=", 0),
+        relation(substitute(_highest(1000), {q_x: 1, q_s: Rational(999, 1000)}), "<=", 7),
+    ],
+    uses=[
+        _trial.at(a=0, q_x=0, q_s=0, r_s=0),
+        _trial.at(a=1000, q_x=1, q_s=Rational(999, 1000), r_s=0),
+        capacity.log_tangent.at(z=(1 + r_s) / 1000),
+    ],
+)
+
+_everywhere = Claim(
+    "tensor/gaussian-example/everywhere",
+    "For the model of Figure 1 at λ = 12 and α = 1, one of r_s = 0 and r_s = 1 gives Ψ ≥ 1/100.",
+    relation(_highest(1), ">=", Rational(1, 100)),
+    given=_square,
+    steps=[chain(_output, ">=", 3 * q_x**2 * (1 - q_s) / 7 + (1 - q_x) ** 2, ">=", (1 - q_s) / 10)],
+    uses=[_trial.at(a=1, r_s=0), _trial.at(a=1, r_s=1)],
+    held=[q_x, q_s],
+)
+
+_high = Claim(
+    "tensor/gaussian-example/high",
+    "For the model of Figure 1 at λ = 12, Ψ*(1) ≥ 1/100.",
+    relation(_example(1), ">=", Rational(1, 100)),
+    uses=[_everywhere],
+)
 
 shape = Erratum(
     "tensor/scaled-formula-shape",
@@ -75,19 +124,6 @@ shape = Erratum(
         b: 1000,
         theta: Rational(1, 1000),
     },
-    steps=[
-        relation(Psi_star(a), "<=", 0),
-        ForAll(relation(Psi_star(b), "<=", Sup(Psi(1, q_s, r_s, b), r_s, 0, oo)), q_s, 0, 1),
-        chain(Psi_star(b), "<=", _nearly_perfect, "<=", 7),
-        ForAll(relation(_inner, ">=", _inner.body), q_s, 0, 1),
-        ForAll(chain(_inner, ">=", _inner.body_at(1), ">=", (q_s - Rational(1, 3)) / 2), q_s, 0, 1),
-        ForAll(relation(_inner, ">=", 0), q_s, 0, 1),
-        _on_the_square(I_phi(snr * q_x**2 / 2, q_s) >= 3 * q_x**2 * (1 - q_s) / 7),
-        _on_the_square(cubic(q_x) + 3 * q_x**2 * (1 - q_s) / 7 >= (1 - q_s) / 10),
-        _on_the_square(_output_part(q_s) >= (1 - q_s) / 10),
-        _on_the_square(_inner + _output_part(q_s) >= Rational(1, 100)),
-        relation(Psi_star(1), ">=", Rational(1, 100)),
-    ],
     corrected=Claim(
         "tensor/scaled-formula-shape/corrected",
         "Ψ* is concave.",
@@ -98,21 +134,23 @@ shape = Erratum(
         ],
     ),
     given=[theta <= 1],
-    uses=[capacity.log_tangent.at(z=(1 + r_s) / 1000)],
-    note="The counterexample is the model of Figure 1, with a Gaussian latent and φ(z) = z. The paper needs only that "
-    "Ψ* is differentiable almost everywhere, which concavity gives as well.",
+    uses=[_low, _high],
+    note="Section V calls Ψ* convex in α. As an infimum of affine functions it is concave. The counterexample is the "
+    "model of Figure 1, with a Gaussian latent and φ(z) = z; a and b are values of α. The paper wants Ψ* to be "
+    "differentiable almost everywhere, which concavity gives as well, so the conjecture (48) is not affected.",
 )
 
 _latent_part = Sup(Psi(q_x, m_s**2, r_s, 0), r_s, 0, oo)
 
 at_zero = Claim(
     "tensor/scaled-formula-at-zero",
-    "At α = 0 the value is 0, and (q_s, r_s) = (m_s², 0) reaches it.",
+    "At α = 0, Ψ* is 0, and (q_s, r_s) = (m_s², 0) reaches it.",
     chain(Psi_star(0), "=", _latent_part, "=", Psi(q_x, m_s**2, 0, 0), "=", 0),
     given=moments,
     steps=[equal(_latent_part, 0), chain(0, "<=", Psi_star(0), "<=", _latent_part)],
     uses=[capacity.below_the_tangent, facts.no_information_without_signal],
-    note="m_1 of S is m_s. Every q_s below m_s² reaches it too, so q_s*(0) is a choice.",
+    note="m_1 and m_2 of S are its mean m_s and its second moment. Every q_s below m_s² reaches 0 too, so q_s*(0) is "
+    "a choice.",
 )
 
 by_theorem_1 = Claim(

@@ -28,13 +28,17 @@ from ..language import (
     oo,
     tensor_channel,
 )
-from .free_entropy import large_system, moments_converge, perturbation, slope_is_bounded, start, steepest
+from .free_entropy import moments_converge, perturbation, slope_is_bounded, start, steepest
+from .hypotheses import regular
 from .information_slope import information_rate, path_error
 from .interpolation import Zt, along, epsilon, i_n, on_path, path, slope, t
 from .model import Q, bounded, exchangeable, h_n, phi_max, rho_x, snr
 from .output_channel import glm, glm_shape, power_bound
 from .potential import alpha, r
 
+hypotheses = [exchangeable, *regular]
+"""The model (2), with (H1) and (H2)."""
+large_model = [*hypotheses, n >= 3]
 reach, K = sp.symbols("R_max K", nonnegative=True)
 """A bound on R(1, ε), and a Lipschitz constant."""
 drift = snr * phi_max**2 / 2 * epsilon
@@ -69,7 +73,7 @@ glm_theorem = Cited(
     "At a fixed snr, the information of the generalised linear model tends to its replica formula.",
     equal(Limit(_miss), 0),
     source="Barbier, Krzakala, Macris, Miolane and Zdeborová, PNAS 116 (2019): the tensor paper's [35, Corollary 1]",
-    note="For the spike (2) under (H1) and (H2), as n/p tends to α.",
+    given=regular,
 )
 
 _g = arbitrary("g", [r, n], smooth=False)
@@ -84,7 +88,7 @@ equicontinuity = Cited(
 
 glm_is_gentle = Claim(
     "tensor/linear-model-lipschitz",
-    "The error of the replica formula is Lipschitz in the snr, with one constant for all n.",
+    "The error of the replica formula of the generalised linear model is Lipschitz in the snr, uniformly in n.",
     Lipschitz(_miss, r, 0, oo, phi_max**2),
     given=[bounded],
     steps=[
@@ -96,13 +100,17 @@ glm_is_gentle = Claim(
 _worst = function("e", [n, K], Sup(Abs(_miss), r, 0, K))
 glm_error = _worst(n, snr * reach / 2)
 
-glm_error_defined = Definition("tensor/linear-model-error", "Its largest error up to the snr K.", _worst.definition)
+glm_error_defined = Definition(
+    "tensor/linear-model-error",
+    "The largest error of the replica formula of the generalised linear model, up to the snr K.",
+    _worst.definition,
+)
 
 glm_is_uniform = Claim(
     "tensor/linear-model-uniform",
-    "So the formula holds uniformly on bounded ranges, as it must for an snr that moves with n and ε.",
+    "The replica formula of the generalised linear model holds uniformly on bounded ranges of the snr.",
     equal(Limit(glm_error), 0),
-    given=[bounded],
+    given=hypotheses,
     uses=[
         glm_error_defined,
         glm_theorem,
@@ -110,7 +118,7 @@ glm_is_uniform = Claim(
         equicontinuity.at({_g: Lambda((r, n), _miss), K: snr * reach / 2}),
     ],
     held=[snr, reach],
-    note="The paper takes this for granted.",
+    note="(17) needs this, as its snr λ·R(1, ε)/2 moves with n and ε. The paper takes it for granted.",
 )
 
 _last = snr * path(1, epsilon) / 2
@@ -119,9 +127,10 @@ last_end = Claim(
     "tensor/eq-17",
     "At t = 1 only the generalised linear model is left.",
     chain(i_n(on_path(1, epsilon)), "=", linear_model(_last), "=", o(glm_error) + glm(_last) / alpha),
-    given=[path(1, epsilon) > 0, path(1, epsilon) <= reach, bounded],
+    given=[path(1, epsilon) > 0, path(1, epsilon) <= reach, *hypotheses],
     uses=[glm_is_uniform, glm_error_defined],
     held=[snr, reach, epsilon],
+    note="Φ(r) is inf sup ψ̃ at the snr r. The o(1) depends on R(1, ε) only through a bound R_max on it.",
 )
 
 _cube = over_time(E(along.gibbs(Q**3)) - rho_x**3)
@@ -134,9 +143,9 @@ error_defined = Definition("tensor/sum-rule-error", "The bound on the o(1) of (1
 
 error_is_small = Claim(
     "tensor/sum-rule-remainder",
-    "It vanishes, as those of (17) and (60) do.",
+    "The o(1) of the sum rule vanishes, as those of (17) and (60) do.",
     equal(Limit(_error), 0),
-    given=[bounded],
+    given=hypotheses,
     uses=[error_defined, moments_converge, glm_is_uniform],
     held=[snr, steepest, reach],
 )
@@ -153,22 +162,23 @@ fundamental_theorem = Claim(
 
 integrated_rate = Claim(
     "tensor/integrated-rate",
-    "The integral of (60).",
+    "The integral of (60) along the path.",
     between(-path_error, _change - snr / 12 * _cube - snr / 4 * _line, path_error),
-    given=[*_path, *large_system],
+    given=[*_path, *large_model],
     uses=[information_rate],
     held=[n, snr, epsilon, steepest],
 )
 
 sum_rule = Claim(
     "tensor/eq-18",
-    "The sum rule.",
+    "The sum rule: the information, from the far end of the path and the overlaps along it.",
     equal(h_n, O(epsilon, drift) + o(_error) + glm(_last) / alpha - snr / 12 * _cube - snr / 4 * _line),
-    given=[starts_at_epsilon, *_path, path(1, epsilon) <= reach, *large_system],
+    given=[starts_at_epsilon, *_path, path(1, epsilon) <= reach, *large_model],
     uses=[first_end, last_end, fundamental_theorem, integrated_rate, error_defined, error_is_small],
     held=[n, snr, epsilon, reach, steepest],
-    note="The paper's o(1) is to be independent of ε in all of [0, ∞). Here it depends on a bound on R(1, ε), as the "
-    "theorem behind (17) gives no more. Both uses of the sum rule have ε ≤ 2, so nothing is lost.",
+    note="Φ(r) is inf sup ψ̃ at the snr r. Checked for n ≥ 3. The paper's o(1) is to be independent of ε in all of "
+    "[0, ∞); here it depends on a bound R_max on R(1, ε), as the theorem behind (17) gives no more. Both uses "
+    "of the sum rule have ε ≤ 2, so nothing is lost.",
 )
 
 proposition_1 = Parts("tensor/proposition-1", "The sum rule of the adaptive interpolation.", [sum_rule])

@@ -26,12 +26,12 @@ from ..language import (
     sqrt,
     substitute,
 )
-from .free_entropy import large_system, steepest
+from .free_entropy import steepest
 from .interpolation import R, epsilon, interpolating, path, self_overlap, t
-from .model import Q, bounded, exchangeable, h_n, phi_max, rho_x, snr
+from .model import Q, bounded, h_n, phi_max, rho_x, snr
 from .output_channel import glm, glm_defined, glm_shape, power_bound, power_is_bounded
 from .potential import alpha, h, inf_sup, psi, q, q_s, r_s
-from .sum_rule import drift, error, error_is_small, over_time, reach, sum_rule
+from .sum_rule import drift, error, error_is_small, hypotheses, large_model, over_time, reach, sum_rule
 from .thermal_fluctuations import overlap_concentrates, spread
 
 eta = sp.Symbol("eta", positive=True)
@@ -58,7 +58,7 @@ remainder_vanishes = Claim(
     "tensor/averaged-remainder",
     "The remainders of the sum rule vanish, the O(ε) too once ε is at most 2sₙ.",
     And(equal(Limit(remainder), 0), equal(Limit(averaged_remainder), 0)),
-    given=[bounded],
+    given=hypotheses,
     uses=[error_is_small.at(_limits)],
     held=fixed_symbols,
 )
@@ -92,7 +92,7 @@ _small = O(epsilon, drift) + o(remainder)
 _moments = snr / 12 * rho_x**3 - snr / 4 * q**2 * rho_x
 _perturbed = glm(snr * epsilon / 2 + snr * q**2 / 2)
 _potential = reduced(q, snr)
-_model = [q <= rho_x, power_is_bounded, *large_system]
+_model = [q <= rho_x, power_is_bounded, *large_model]
 _perturbation = [epsilon > 0, epsilon <= 2]
 
 along_the_line = Claim(
@@ -102,7 +102,8 @@ along_the_line = Claim(
     given=[*_perturbation, *_model],
     uses=[sum_rule_along(epsilon + t * q**2), remainder_vanishes],
     held=[*fixed_symbols, epsilon],
-    note="For ε ≤ 2, which is all that is used; see tensor/eq-18.",
+    note="Checked for n ≥ 3 and ε ≤ 2, which is all that is used; see tensor/eq-18. Φ(r) is inf sup ψ̃ at the snr r, "
+    "and q(t, R) is ‖⟨x⟩‖²/n.",
 )
 
 _a, _b = sp.symbols("a b", nonnegative=True)
@@ -122,11 +123,11 @@ cubic_bound = Claim(
 
 unperturbed = Claim(
     "tensor/eq-23",
-    "The perturbation moves the potential by O(ε).",
+    "The perturbation ε moves inf sup ψ̃ by O(ε).",
     relation(_perturbed, "<=", snr * alpha * phi_max**2 / 4 * epsilon + glm(snr * q**2 / 2)),
     given=[power_is_bounded],
     uses=[glm_shape],
-    note="The sentence before it has q for the first argument r of ψ̃.",
+    note="Φ(r) is inf sup ψ̃ at the snr r. The sentence before (23) has q for the first argument r of ψ̃.",
 )
 
 _twice = O(epsilon, 3 * drift / 2) + o(remainder)
@@ -134,7 +135,7 @@ _left_over = snr / 12 * over_time(_excess)
 
 first_bound = Claim(
     "tensor/eq-24",
-    "The bound for one ε.",
+    "The upper bound for one perturbation ε.",
     chain(
         h_n,
         "<=",
@@ -146,11 +147,13 @@ first_bound = Claim(
     steps=[relation(over_time(_cubic), ">=", -2 * q**3)],
     uses=[along_the_line, cubic_bound, unperturbed, reduced_from_glm, remainder_vanishes],
     held=[*fixed_symbols, epsilon],
+    note="Checked for n ≥ 3 and ε ≤ 2, which is all that is used; see tensor/eq-18. Φ(r) is inf sup ψ̃ at the snr r, "
+    "and ψ*(q, λ) is inf sup ψ at q_x = q.",
 )
 
 excess_bound = Claim(
     "tensor/eq-26",
-    "What is left is small if the overlap is near the self-overlap.",
+    "The remainder of (24) is small if the overlap is near ‖⟨x⟩‖²/n.",
     chain(
         Abs(_excess),
         "=",
@@ -185,13 +188,14 @@ averaged_bound = Claim(
     ],
     uses=[first_bound, excess_bound, remainder_vanishes],
     held=fixed_symbols,
+    note="ψ*(q, λ) is inf sup ψ at q_x = q. Checked for n ≥ 3. The text after (29) refers to this display as (III-B).",
 )
 
 _in_strength = Integral(spread / s_n, (R, s_n, 2 * s_n + rho_x**2))
 
 change_of_variable = Claim(
     "tensor/eq-28",
-    "Cauchy-Schwarz, and the change from ε to R.",
+    "The remainder of (27), by Cauchy-Schwarz and the change from ε to R.",
     chain(
         _deviation,
         "<=",
@@ -212,7 +216,7 @@ _rate = (snr ** Rational(3, 4) * phi_max ** Rational(11, 2) / 3 * ((s_n + rho_x*
 
 deviation_bound = Claim(
     "tensor/eq-29",
-    "Proposition 6 bounds the remainder.",
+    "Proposition 6 bounds the remainder of (27).",
     chain(
         snr * phi_max**4 / 6 * _deviation,
         "<=",
@@ -237,7 +241,7 @@ exponent = Claim(
 
 finite_size = Claim(
     "tensor/upper-bound-at-finite-size",
-    "(27) and (29) together.",
+    "The upper bound at finite n: (27) and (29) together.",
     relation(h_n, "<=", _potential + averaged_remainder + _rate),
     given=_model,
     steps=[relation(snr * phi_max**4 / 6 * over_time(_deviation), "<=", _rate)],
@@ -247,9 +251,9 @@ finite_size = Claim(
 
 each_overlap = Claim(
     "tensor/upper-bound-for-each-q",
-    "The display after (29): the limit, with η = 1/6.",
+    "The display after (29): in the limit, with η = 1/6, each q gives an upper bound.",
     relation(Limsup(h_n), "<=", _potential),
-    given=[q <= rho_x, bounded, exchangeable],
+    given=[q <= rho_x, *hypotheses],
     steps=[
         power_is_bounded,
         relation(Limsup(h_n), "<=", _potential + Limsup(substitute(averaged_remainder + _rate, {eta: _sixth}))),
@@ -260,12 +264,12 @@ each_overlap = Claim(
 
 upper_bound = Claim(
     "tensor/eq-19",
-    "The information is at most the variational formula.",
+    "In the limit, the information is at most the variational formula.",
     relation(Limsup(h_n), "<=", h(snr)),
-    given=[bounded, exchangeable],
+    given=hypotheses,
     steps=[ForAll(relation(Limsup(h_n), "<=", reduced(q, snr)), q, 0, rho_x)],
     uses=[each_overlap, reduced_defined],
     held=[snr],
 )
 
-proposition_2 = Parts("tensor/proposition-2", "The upper bound.", [upper_bound])
+proposition_2 = Parts("tensor/proposition-2", "The upper bound on the mutual information.", [upper_bound])
