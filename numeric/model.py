@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from .float64.branches import Branches
 
 MAX_ORDER = 1_000
+MAX_ALPHA = 10**20
 MAX_STEPS = 10_000_000
 
 
@@ -49,6 +50,10 @@ class Model:
         object.__setattr__(self, "order", whole_number(order, "the order", 2, MAX_ORDER))
         object.__setattr__(self, "activation", activation)
         object.__setattr__(self, "alpha", None if alpha is None else snr_exact(alpha, "alpha"))
+        if self.alpha and not Fraction(1, MAX_ALPHA) <= self.alpha <= MAX_ALPHA:
+            raise InputError(
+                f"alpha must be 0, or from {1 / MAX_ALPHA:.0e} to {MAX_ALPHA:.0e}, not {float(self.alpha):g}"
+            )
         if not self.prior.second_moment:
             raise InputError(f"the prior {self.prior} is always 0, so there is no signal")
         if self.activation is not None:

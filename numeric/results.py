@@ -76,6 +76,14 @@ class Thresholds(Shown, Generic[N]):
 
 
 @dataclass(frozen=True)
+class EarlyThresholds(Thresholds[float]):
+    """Those of a model that may have more at an snr which the float solvers do not reach."""
+
+    complete_up_to: float
+    """No threshold below this snr is missing."""
+
+
+@dataclass(frozen=True)
 class CriticalPoint(Shown, Generic[N]):
     """Where a first-order transition is born in a family of models."""
 

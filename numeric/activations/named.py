@@ -40,7 +40,7 @@ def activation(description: str | Activation | Callable[[Any], Any]) -> Activati
     if not isinstance(description, str):
         raise InputError(f"an activation is a name, a formula in x or a function, not {type(description).__name__}")
     name, colon, parameter = (part.strip() for part in description.partition(":"))
-    build = NAMED.get(name.lower())
+    build = NAMED.get("linear" if description.strip().lower() == "x" else name.lower())
     if build is None:
         return Formula(description.strip())
     wanted = list(signature(build).parameters)

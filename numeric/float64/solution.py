@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..arguments import Array
-from ..errors import AccuracyError
-from ..priors import Distribution
+from ..errors import AccuracyError, InputError
 from ..results import FixedPoint, Solution, Thresholds
 from .branches import Branches, Piece
 from .chebyshev import EPSILON
@@ -21,8 +20,9 @@ if TYPE_CHECKING:
     from ..model import Model
 
 ACCURACY = 5e-10
-REFEREE_DIGITS = 15
 NEAR_UNIT = 1e-4
+SLIGHT_SHIFT = 1e-3
+"""Up to this doubt in t, the curve is straight enough to show what the doubt does."""
 
 Exact = Callable[[int], Fraction]
 """The snr at an index, as it was typed."""
@@ -31,7 +31,7 @@ Exact = Callable[[int], Fraction]
 def solve(model: "Model", snr: Array, exact: Exact) -> Solution[Any]:
     def referee(index: int) -> Solution[float]:
         where = f"at snr {float(exact(index))!r}, which is within rounding of a transition"
-        return _second_opinion(model, lambda: model.solve(exact(index), digits=REFEREE_DIGITS), where)
+        return _second_opinion(model, lambda digits: model.solve(exact(index), digits=digits), where)
 
     sweep = Sweep(model.float_branches(float(snr.max(initial=0))), snr.ravel(), exact, cache(referee))
     solution = sweep.solution()
@@ -47,15 +47,15 @@ def solve(model: "Model", snr: Array, exact: Exact) -> Solution[Any]:
 def thresholds(model: "Model") -> Thresholds[float]:
     if (branches := model.float_branches()).decided:
         return branches.thresholds()
-    return _second_opinion(model, lambda: model.thresholds(digits=REFEREE_DIGITS), "so near a critical point")
+    return _second_opinion(model, model.thresholds, "so near a critical point")
 
 
-def _second_opinion(model: "Model", ask: Callable[[], Any], where: str) -> Any:
-    """The answer of the mpmath solvers, as floats, where they are quick."""
-    if isinstance(model.prior, Distribution) or str(model.activation or "linear") != "linear":
-        advice = "" if isinstance(model.prior, Distribution) else ": try --digits"
-        raise AccuracyError(f"float64 cannot give nine digits {where}{advice}")
-    return _floats(ask())
+def _second_opinion(model: "Model", ask: Callable[[int], Any], where: str) -> Any:
+    """The answer of the mpmath solvers, as floats. With an activation each digit is dear."""
+    try:
+        return _floats(ask(15 if model.activation is None else 10))
+    except InputError:  # a SciPy density or a Python function, which has no more digits to give
+        raise AccuracyError(f"float64 cannot give nine digits {where}") from None
 
 
 def _floats(result: Any) -> Any:
@@ -87,7 +87,8 @@ class Sweep:
         branches, rho = self._branches, self._curve.second_moment
         best, reached = branches.best(self._levels), branches.reached(self._levels)
         everywhere, hard = np.arange(best.size), np.flatnonzero(best != reached)
-        points, doubt = self._points(np.concatenate([best, reached[hard]]), np.concatenate([everywhere, hard]))
+        which, index = np.concatenate([best, reached[hard]]), np.concatenate([everywhere, hard])
+        points, doubt = self._points(which, index, latent=False)
         amp = everywhere.copy()
         amp[hard] = best.size + np.arange(hard.size)
         # ρ^k − q^k = (ρ − q)·Σ q^j·ρ^(k−1−j), in which nothing cancels.
@@ -119,7 +120,7 @@ class Sweep:
         present = [p.uninformed | ((p.low < levels) & (levels < p.high)) for p in pieces]
         present[0] = present[0] | (self._snr == 0)
         which, index = np.nonzero(present)
-        points, doubt = self._points(which, index)
+        points, doubt = self._points(which, index, latent=True)
         stable = levels[index] <= self._branches.attracting_until[which]
         columns = [getattr(replace(points, stable=stable), field.name) for field in fields(points)]
         found: list[tuple[FixedPoint[float], ...]] = [()] * levels.size
@@ -133,18 +134,22 @@ class Sweep:
             found[place] = self._referee(place).fixed_points
         return found
 
-    def _points(self, which: Indices, index: Indices) -> tuple[FixedPoint[Array], Any]:
-        """The fixed points on these pieces at these snr, and whether rounding puts each in doubt."""
+    def _points(self, which: Indices, index: Indices, latent: bool) -> tuple[FixedPoint[Array], Any]:
+        """The fixed points on these pieces at these snr, and whether rounding puts each in doubt.
+
+        Where a branch leaves q_s = 0, rounding moves the latent values long before it moves the others.
+        """
         t, shift = np.full(index.size, -np.inf), np.zeros(index.size)
         for number, piece in enumerate(self._branches.pieces):
             if not piece.uninformed and (chosen := np.flatnonzero((which == number) & (self._snr[index] > 0))).size:
                 t[chosen], shift[chosen] = self._locate(piece, index[chosen])
         points = self._curve.points(t, self._snr[index]) if t.size else FixedPoint(t, t, t, True)
-        doubt = shift > ACCURACY
+        doubt = shift > (ACCURACY if latent else SLIGHT_SHIFT)
         # An error that falls like exp(−c·eᵗ) magnifies a shift of t, though at most by its own logarithm.
-        if (suspect := np.flatnonzero(~doubt & (shift > ACCURACY / 1_000) & (points.error > 1e-300))).size:
+        if (suspect := np.flatnonzero(~doubt & (shift > ACCURACY / 1_000))).size:
             shifted = self._curve.points(t[suspect] + shift[suspect], self._snr[index[suspect]])
-            doubt[suspect] = np.abs(shifted.error / points.error[suspect] - 1) > ACCURACY
+            for moved, value in (shifted.error, points.error[suspect]), (shifted.overlap, points.overlap[suspect]):
+                doubt[suspect] |= (np.abs(moved - value) > ACCURACY * value) & (value > 1e-300)
         return points, doubt
 
     def _locate(self, piece: Piece, index: Indices) -> tuple[Array, Array]:

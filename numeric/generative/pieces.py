@@ -8,13 +8,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..arguments import Array
+from ..arguments import LARGEST, Array
 from ..errors import AccuracyError
 from ..float64.branches import Branches, Piece
 from ..float64.roots import newton
 from ..float64.scaling import times
 from ..float64.solution import ACCURACY
 from ..float64.tracing import Tracing
+from ..results import EarlyThresholds, Thresholds
 from .curve import ENDLESS, INTEGRALS, FiniteTracing, GenerativeCurve, Laid
 from .problem import ERROR, INFORMATION, LEVEL, SNR
 
@@ -79,6 +80,13 @@ class GenerativeBranches(Branches):
         """Not those that come back from the horizon: their jumps are born at an infinite snr."""
         pairs = zip(self.curve.laid, self._tracings, strict=True)
         return [tracing for laid, tracing in pairs if laid.stretch.start != "horizon"]
+
+    def thresholds(self) -> Thresholds[float]:
+        found, problem = super().thresholds(), self.curve.problem
+        if not problem.has_far_thresholds:
+            return found
+        reach = self.curve.top - float(problem.log_scalar_snr(np.array(1.0), np.array(problem.second_moment)))
+        return EarlyThresholds(**vars(found), complete_up_to=math.exp(min(reach, math.log(LARGEST))))
 
     def uncertainty(self, level: float) -> float:
         return super().uncertainty(level) + INTEGRALS * self.curve.order + self._tie_noise

@@ -12,7 +12,6 @@ from ..arguments import Array
 from ..errors import AccuracyError, InputError
 from ..float64.iid import polynomial
 from ..float64.scaling import finite
-from ..priors import Mixture
 from .curve import FiniteTracing, GenerativeCurve
 from .pieces import GenerativeBranches
 from .problem import INFORMATION, SNR, Problem
@@ -47,13 +46,10 @@ def _branches(model: "Model", horizon: float) -> GenerativeBranches:
 
 
 def _threshold_horizon(problem: Problem) -> float:
-    """A latent with atoms has thresholds that grow like exp(1/α), so no horizon holds them all."""
-    prior = problem.prior
-    gaussian = isinstance(prior, Mixture) and len(prior.components) == 1
-    if not problem.channel.linear or gaussian or not problem.alpha:
+    if not (problem.channel.linear and problem.has_far_thresholds):
         return THRESHOLD_HORIZON
     # With one measurement for each continuous unknown, the two sides of the latent equation agree ever more closely.
-    balanced = math.isclose(problem.alpha, prior.float_channel.continuous_weight, rel_tol=1e-9)
+    balanced = math.isclose(problem.alpha, problem.prior.float_channel.continuous_weight, rel_tol=1e-9)
     return HORIZONS[-1] if balanced else LINEAR_HORIZONS[-1]
 
 

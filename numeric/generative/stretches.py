@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from ..errors import AccuracyError
 from .arcs import Fit, Knot, follow
 from .crossing import exits, snr_for
 from .problem import Problem
@@ -75,6 +76,8 @@ def _moving(problem: Problem, top: float) -> list[Stretch]:
     if problem.sign_blind:
         powers, start = np.array([0, 0, 0, 1, 0, 0], float), "branch point"
     if problem.recoverable:
+        if len(knots) % 2 == 0:
+            raise AccuracyError("alpha or the jump of the activation is so small that float64 loses a fixed point")
         knots.append([Knot(snr_for(state, high, -60, top), high)])
     return [
         Stretch(

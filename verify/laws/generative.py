@@ -11,7 +11,7 @@ from ...numeric.activations import NAMED
 from ...numeric.generative import output_information
 from .errors import excess, mismatch, slope_mismatch
 from .law import law
-from .model import ACCURACY, steps
+from .model import ACCURACY, KINDS, steps
 from .strategies import choices, decimals, priors, snrs
 
 FORMULAS = ("max(x, x/10)", "x + sin(x)", "min(1, max(-1, x))", "x*sigmoid(x)", "x^2 - 1", "x + sign(x - 1)")
@@ -180,3 +180,12 @@ def generative_solution_equals_the_reference(model: Model, snr: float) -> float:
         return [float(value) for point in points for value in vars(point).values()]
 
     return mismatch(numbers(None), numbers(12))
+
+
+@law(generative_models(["linear"]), tolerance=ACCURACY, cases=2)
+def generative_thresholds_equal_the_reference(model: Model) -> float:
+    """The float64 thresholds of a generative model equal the mpmath ones, as far as they are said to be complete."""
+    both = model.thresholds(), model.thresholds(digits=12)
+    end = getattr(both[0], "complete_up_to", math.inf)
+    lists = (([float(snr) for snr in getattr(found, kind) if snr < end] for found in both) for kind in KINDS)
+    return max(mismatch(*pair) for pair in lists)

@@ -147,3 +147,43 @@ def test_the_command_line(rankone, refused):
     assert [point["stable"] for point in found["fixed_points"]] == [False, True, False, True]
     assert "negative" in refused("thresholds", *model, "--alpha", -1)
     assert "activation" in refused("thresholds", "--prior", "gaussian", "--alpha", 1)
+
+
+def test_a_rounded_threshold_is_answered():
+    onset = 1 / (1 + 4 / math.pi**2)
+    model = Model("gaussian", 2, "sign", 1)
+    # The overlap leaves 0 along a line, whose slope float64 can read further out.
+    slope = model.solve(onset + 1e-5).overlap / 1e-5
+    assert model.solve(0.7116).overlap == close(slope * (0.7116 - onset), 1e-4)
+
+
+def test_a_python_function_has_no_second_opinion():
+    with pytest.raises(AccuracyError, match="within rounding of a transition"):
+        Model("gaussian", 2, Activation(np.sign, jumps=[0]), 0).solve(1 + 1e-9)
+
+
+def test_a_curve_through_a_branch_point_needs_no_second_opinion():
+    model = Model("rademacher", 2, Activation(np.abs, kinks=[0]), 2)
+    overlaps = model.solve(1.1758470823082359 * (1 + np.array([-1e-8, 1e-8, 1e-4]))).overlap
+    assert overlaps[0] < overlaps[1] < overlaps[2]
+    assert overlaps[1] == close(overlaps[0], 1e-7)
+
+
+def test_a_list_that_may_go_on_says_how_far_it_is_complete():
+    assert Model("rademacher", 3, "sign", 1).thresholds().complete_up_to == close(2e6)
+    assert not hasattr(Model("gaussian", 3, "sign", 1).thresholds(), "complete_up_to")
+
+
+@pytest.mark.parametrize("alpha", ["1e-100", "1e300"])
+def test_alpha_past_its_limits_is_refused(alpha):
+    with pytest.raises(InputError, match="alpha must be 0, or from 1e-20"):
+        Model("bernoulli:0.3", 2, "sign", alpha)
+
+
+def test_a_jump_too_small_to_follow_is_refused():
+    with pytest.raises(AccuracyError, match="loses a fixed point"):
+        Model("rademacher", 2, "x + 1e-9*sign(x)", "1e-20").solve(2)
+
+
+def test_the_formula_x_is_the_linear_activation():
+    assert Model("gaussian", 2, "x", 1).thresholds(certify=True).information[0].contains(0.5)

@@ -28,4 +28,5 @@ def critical(
     ends = None if between is None else between.split(":")
     with patience(activation, digits):
         point = critical_point(prior, order, activation, alpha, between=ends, digits=digits, certify=certify)
-    answer(point, f"{prior}, order {order}: where a jump is born", digits, json)
+    generative = "" if activation is None else f", activation {activation}, alpha {alpha}"
+    answer(point, f"{prior}, order {order}{generative}: where a jump is born", digits, json)
