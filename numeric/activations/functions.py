@@ -1,13 +1,19 @@
-"""The functions that a typed activation may call: in NumPy, in mpmath, and where each is not smooth."""
+"""The functions that a typed activation or channel may call: in NumPy, in mpmath, and where each is not smooth."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
 from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..formula import Apply, Node
+from ..errors import InputError
+from ..formula import Apply, Node, evaluate, names, read, walk
+
+MAX_NODES = 400
+CONSTANTS = {"pi": np.float64(math.pi), "e": np.float64(math.e)}
+OPERATORS = {"+", "*", "neg", "/", "^"}
 
 
 class Function(NamedTuple):
@@ -57,3 +63,33 @@ FUNCTIONS = {name: _same(name) for name in ("exp", "sin", "cos", "sinh", "cosh",
 }
 SYNONYMS = {"ln": "log", "arctan": "atan", "arcsinh": "asinh", "sgn": "sign", "heaviside": "step"}
 FUNCTIONS |= {synonym: FUNCTIONS[name] for synonym, name in SYNONYMS.items()}
+
+
+def checked(
+    text: str, what: str, forms: str, variables: Sequence[str], functions: Mapping[str, Function] = FUNCTIONS
+) -> Node:
+    """The tree of a formula in `variables`. A refusal says that `what` is one of `forms`."""
+    tree = read(text.lower(), functions, [*variables, *CONSTANTS]).tree
+    if unknown := names(tree) - {*variables, *CONSTANTS}:
+        raise InputError(f"{what} is {forms}; {min(unknown)} is none of these")
+    nodes = list(walk(tree))
+    if len(nodes) > MAX_NODES:
+        raise InputError(f"the formula of {what} may have at most {MAX_NODES} terms and operations")
+    for node in nodes:
+        if isinstance(node, Apply) and node.head not in OPERATORS:
+            if node.head not in functions:
+                raise InputError(f"{what} cannot hold {node.head!r}; it may call {', '.join(functions)}")
+            if (variadic := functions[node.head].variadic) != (len(node.arguments) > 1):
+                raise InputError(f"{node.head} takes {'two or more arguments' if variadic else 'one argument'}")
+    return tree
+
+
+def on_arrays(tree: Node, values: Mapping[str, Any], functions: Mapping[str, Function] = FUNCTIONS) -> Any:
+    calls = {name: function.array for name, function in functions.items()} | {"^": _power}
+    return evaluate(tree, np.float64, {**values, **CONSTANTS}, calls)
+
+
+def _power(base: Any, exponent: Any) -> Any:
+    if np.ndim(exponent) == 0 and exponent in (3, 4, 5):  # NumPy's general power is twenty times slower
+        return math.prod([base] * int(exponent))
+    return base**exponent

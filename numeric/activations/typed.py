@@ -10,14 +10,11 @@ import numpy as np
 
 from ..arguments import Array
 from ..errors import InputError
-from ..formula import Apply, Node, Number, evaluate, names, read, walk
+from ..formula import Apply, Node, Number, evaluate, names, walk
 from .base import Activation
-from .functions import FUNCTIONS
+from .functions import FUNCTIONS, checked, on_arrays
 
-MAX_NODES = 400
 MAX_SWITCHES = 200
-CONSTANTS = {"pi": math.pi, "e": math.e}
-OPERATORS = {"+", "*", "neg", "/", "^"}
 GRID = np.sinh(np.linspace(-14.5, 14.5, 20_000))
 """Where signs are read: out to 1e6, about a thousandth of |x| apart."""
 
@@ -25,7 +22,7 @@ GRID = np.sinh(np.linspace(-14.5, 14.5, 20_000))
 class Formula(Activation):
     def __init__(self, text: str, name: str = "") -> None:
         self.name = name or " ".join(text.split())
-        self._tree = _checked(read(text.lower(), FUNCTIONS, ["x", *CONSTANTS]).tree)
+        self._tree = _read(text)
         self._switches: dict[Fraction, Node] = {}
         """Each breakpoint, and the expression that is zero there."""
         self.function, self.breakpoints = partial(_on_arrays, self._tree), ()
@@ -80,35 +77,14 @@ class Formula(Activation):
                     self._switches[_simplest(zero)], known = switch, np.append(known, zero)
 
 
-def _checked(tree: Node) -> Node:
-    if unknown := names(tree) - {"x", *CONSTANTS}:
-        from .named import NAMED
+def _read(text: str) -> Node:
+    from .named import NAMED
 
-        raise InputError(f"an activation is {', '.join(NAMED)} or a formula in x; {min(unknown)} is none of these")
-    nodes = list(walk(tree))
-    if len(nodes) > MAX_NODES:
-        raise InputError(f"the formula of an activation may have at most {MAX_NODES} terms and operations")
-    for node in nodes:
-        if isinstance(node, Apply) and node.head not in OPERATORS:
-            if node.head not in FUNCTIONS:
-                raise InputError(f"an activation cannot hold {node.head!r}; it may call {', '.join(FUNCTIONS)}")
-            if (variadic := FUNCTIONS[node.head].variadic) != (len(node.arguments) > 1):
-                raise InputError(f"{node.head} takes {'two or more arguments' if variadic else 'one argument'}")
-    return tree
-
-
-def _power(base: Any, exponent: Any) -> Any:
-    if np.ndim(exponent) == 0 and exponent in (3, 4, 5):  # NumPy's general power is twenty times slower
-        return math.prod([base] * int(exponent))
-    return base**exponent
-
-
-_ON_ARRAYS = {name: function.array for name, function in FUNCTIONS.items()} | {"^": _power}
-_CONSTANTS = {name: np.float64(value) for name, value in CONSTANTS.items()}
+    return checked(text, "an activation", f"{', '.join(NAMED)} or a formula in x", ["x"])
 
 
 def _on_arrays(tree: Node, x: Array) -> Array:
-    return np.broadcast_to(evaluate(tree, np.float64, {"x": x, **_CONSTANTS}, _ON_ARRAYS), x.shape)
+    return np.broadcast_to(on_arrays(tree, {"x": x}), x.shape)
 
 
 def _switches(node: Node) -> Iterator[Node]:

@@ -32,7 +32,7 @@ def test_the_effective_noise_is_the_inverse_fisher_information(channel, noise):
         ("exp(-abs(w - y^2))/2", "not smooth|no Fisher"),
         ("step(1 - abs(w - y))/2", "not smooth|total mass"),
         ("step(w - y)*exp(y - w)", "not smooth|total mass"),
-        ("exp(-x)", "x is neither"),
+        ("exp(-x)", "x is none of these"),
         ("exp(w, y)", "one argument"),
         ("w < y", "cannot hold"),
     ],
