@@ -1,0 +1,127 @@
+"""Run every law on many random extreme cases: python tests/stress.py JOURNAL [--cases N].
+
+Each batch is seeded and is appended to the journal when it ends, so a run can be stopped and resumed. A batch that
+had a miss or a refusal is run again with --retry.
+"""
+
+import json
+import pkgutil
+import time
+from dataclasses import replace
+from importlib import import_module
+from itertools import count
+from pathlib import Path
+
+import typer
+from hypothesis.strategies import composite
+
+from rankone.numeric import Model
+from rankone.verify import laws
+from rankone.verify.laws import generative
+
+LAWS = {
+    law.id.removeprefix("law/"): law
+    for module in pkgutil.iter_modules(laws.__path__)
+    for law in vars(import_module(f"{laws.__name__}.{module.name}")).values()
+    if isinstance(law, laws.Law)
+}
+
+
+@composite
+def extreme_latents(draw):
+    model = draw(generative.generative_models(["linear"], orders=(2, 3, 4, 10)))
+    return Model(draw(laws.priors()), model.order, model.activation, model.alpha)
+
+
+# These are too slow for the ledger.
+ANY_ACTIVATION = generative.generative_models(names=())
+for name, variant, sources in [
+    ("solution-equals-the-reference", "any-activation", {"model": ANY_ACTIVATION}),
+    ("solution-equals-the-reference", "extreme", {"model": extreme_latents(), "snr": laws.snrs_near}),
+    ("thresholds-equal-the-reference", "extreme", {"model": extreme_latents()}),
+    ("fixed-points-are-stationary", "any-activation", {"model": ANY_ACTIVATION}),
+]:
+    law = LAWS[f"generative-{name}"]
+    LAWS[f"generative-{name}/{variant}"] = replace(law, sources={**law.sources, **sources})
+
+AGAINST_A_REFERENCE = {
+    "channel-equals-the-reference": 300,
+    "float-channel-is-near-the-ball": 1000,
+    "reference-channel-is-in-the-ball": 20,
+    "potential-equals-the-symbolic-one": 20,
+    "solution-equals-the-reference": 20,
+    "thresholds-equal-the-reference": 20,
+    "solvers-agree-with-the-balls": 2,
+    "gaussian-closed-forms-are-in-the-ball": 2,
+    "generative-solution-equals-the-reference": 10,
+    "generative-solution-equals-the-reference/any-activation": 1,
+    "generative-solution-equals-the-reference/extreme": 3,
+    "generative-thresholds-equal-the-reference": 3,
+    "generative-thresholds-equal-the-reference/extreme": 3,
+}
+"""Cases in a batch, of the laws that compare with an independent computation."""
+
+QUICK = [name for name, law in LAWS.items() if law.error.__module__.endswith(".channel")]
+BATCH = {name: 100 if name in QUICK else law.cases for name, law in LAWS.items()}
+BATCH |= {"generative-fixed-points-are-stationary/any-activation": 2} | AGAINST_A_REFERENCE
+PACE = dict.fromkeys(LAWS, 1) | dict.fromkeys(set(QUICK) - set(AGAINST_A_REFERENCE), 6)
+PACE["float-channel-is-near-the-ball"] = 2
+"""Batches in a round."""
+
+
+def schedule():
+    """Laws with their seeds. The ledger takes the seed 0, and pytest 1."""
+    for round_ in count():
+        yield from ((name, 2 + round_ * pace + turn) for name, pace in PACE.items() for turn in range(pace))
+
+
+def batch(name, seed):
+    start = time.process_time()
+    survey = LAWS[name].survey(BATCH[name], seed, shrink=False)
+    return {
+        "law": name,
+        "seed": seed,
+        "checked": survey.checked,
+        "worst": survey.worst_error,
+        "misses": list(map(str, survey.misses)),
+        "refusals": list(map(str, survey.refusals)),
+        "seconds": round(time.process_time() - start, 2),
+    }
+
+
+def summary(batches):
+    groups = {name: [row for row in batches if row["law"] == name] for name in LAWS}
+    groups["against a reference"] = [row for row in batches if row["law"] in AGAINST_A_REFERENCE]
+    groups["all"] = batches
+    yield from (f"{row['law']}, seed {row['seed']}: {x}" for row in batches for x in row["misses"] + row["refusals"])
+    yield f"{'':58}{'cases':>8}{'worst':>9}{'misses':>8}{'refused':>8}{'CPU s':>7}"
+    for name, rows in groups.items():
+        cases, seconds = (sum(row[key] for row in rows) for key in ("checked", "seconds"))
+        misses, refusals = (sum(len(row[key]) for row in rows) for key in ("misses", "refusals"))
+        worst = max((row["worst"] for row in rows), default=0)
+        yield f"{name:58}{cases:8,}{worst:9.1e}{misses:8}{refusals:8}{seconds:7.0f}"
+
+
+def main(journal: Path, cases: int = 100_000, retry: bool = False):
+    """Run batches until the journal holds this many cases, and sum it up. The exit status is 1 after a miss."""
+    rows = map(json.loads, journal.read_text().splitlines()) if journal.exists() else []
+    done = {(row["law"], row["seed"]): row for row in rows}
+
+    def run(name, seed):
+        done[name, seed] = batch(name, seed)
+        with journal.open("a") as file:
+            print(json.dumps(done[name, seed]), file=file)
+
+    for key in [key for key, row in done.items() if retry and (row["misses"] or row["refusals"])]:
+        run(*key)
+    for key in schedule():
+        if sum(row["checked"] for row in done.values()) >= cases:
+            break
+        if key not in done:
+            run(*key)
+    print(*summary(list(done.values())), sep="\n")
+    raise typer.Exit(int(any(row["misses"] for row in done.values())))
+
+
+if __name__ == "__main__":
+    typer.run(main)
