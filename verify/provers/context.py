@@ -264,7 +264,7 @@ class Context:
         for name, rule in SHORTCUTS:
             with suppress(Unsupported):
                 if (proof := rule(goal, self)) is not None:
-                    return proof | {Reason(name)}
+                    return proof | {Reason(name)} if name else proof
         return None
 
     def _by_z3(self, goal: Any, effort: int) -> Proof | None:

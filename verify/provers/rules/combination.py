@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import sympy as sp
 
 from ....derivations.language import relation
+from ....derivations.language.statements import Shape
 from ..averages import average_of, is_nonnegative
 from ..coefficients import by_atom, ceilings, has_no_negative_coefficient
 from ..context import Context
@@ -38,6 +39,16 @@ def _is_large(goal: Any) -> bool:
 def by_coefficients(goal: Any, context: Context) -> Proof | None:
     if _is_large(goal) and not leaves(goal):
         return Elimination(context, context.normal).settle(context.normal(gap(goal)), [])
+    return None
+
+
+@shortcut("", rank=0)
+def known_shape(goal: Any, context: Context) -> Proof | None:
+    """The goal is a fact already, so nothing that follows from that fact need be worked out."""
+    for fact in context.facts if isinstance(goal, Shape) else ():
+        is_it = type(fact.body) is type(goal) and context.normal(fact.body) == context.normal(goal)
+        if is_it and not fact.variables and (proof := guard_proofs(fact.guards, context)) is not None:
+            return proof | {Reason(fact.label, fact.body)}
     return None
 
 
@@ -101,8 +112,8 @@ class Elimination:
     def _facts(self, goal: Any) -> Iterator[Row]:
         for fact, guards in self.context.instances(goal):
             body = fact.body
-            if isinstance(body, sp.Eq | sp.Ge | sp.Le | sp.Gt | sp.Lt) and leaves(body):
-                for term in (body.lhs - body.rhs, body.rhs - body.lhs) if isinstance(body, sp.Eq) else (gap(body),):
+            if (body.is_Equality or gap(body) is not None) and leaves(body):
+                for term in (body.lhs - body.rhs, body.rhs - body.lhs) if body.is_Equality else (gap(body),):
                     yield self._row(term, Reason(fact.label, body), guards)
 
     def _evident_rows(self, goal: Any, tables: list[dict[Any, Any]]) -> Iterator[Row]:
