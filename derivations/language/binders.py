@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 import sympy as sp
 
 from .brackets import n, rebuilt
+from .channels import Channel
 from .variables import Node
 
 
@@ -192,6 +193,8 @@ def substitute(expression: Any, values: Mapping[Any, Any]) -> Any:
         return sp.sympify(values.get(expression, expression), strict=True) if expression.is_Symbol else expression
     if symbols_in(expression).isdisjoint(values):
         return expression
+    if isinstance(expression, Channel):  # it binds its sites
+        values = {symbol: value for symbol, value in values.items() if symbol not in expression.noise.indices}
     binding = scope(expression)
     if binding is None:
         return rebuilt(expression, [substitute(part, values) for part in expression.args])

@@ -4,7 +4,7 @@ from typing import Any
 
 import sympy as sp
 
-from .. import facts
+from .. import capacity, facts
 from ..claims import Cited, Claim, Erratum, Parts
 from ..language import (
     And,
@@ -23,6 +23,7 @@ from ..language import (
     function,
     oo,
     proposition,
+    relation,
 )
 from .model import rho_x, snr
 from .potential import (
@@ -79,6 +80,17 @@ inner_supremum = Claim(
     uses=[potential],
 )
 
+corner = Claim(
+    "tensor/envelope-corner",
+    "Step 1 of Appendix E: the value of f at (0, 0), and its lower bound by the Legendre transform.",
+    And(
+        equal(f(0, 0, snr), I_star(-rho_s / 2) / alpha + snr / 12 * rho_x**3),
+        relation(f(q_x, q_s, snr), ">=", I_star((q_s - rho_s) / 2) / alpha),
+    ),
+    uses=[potential, facts.no_information_without_signal, capacity.information_is_nonnegative],
+    note="The arrow after this display is labelled q_s < 0, which stands for q_s < ρ_s.",
+)
+
 partial_slope = Claim(
     "tensor/eq-124",
     "The partial derivative in λ of f, the supremum of the potential over r_s.",
@@ -92,6 +104,14 @@ optimality = Claim(
     equal(q_x * dI_phi, q_x / 2 * (rho_x - q_x)),
     given=[is_least],
     uses=[potential, facts.i_mmse, facts.mmse_is_nonnegative],
+)
+
+upper_end = Claim(
+    "tensor/envelope-upper-end",
+    "After (125): the derivative of f in q_x at q_x = ρ_x.",
+    equal(D(f(q_x, q_s, snr), q_x, at=rho_x), snr * rho_x * D(I_phi(r, q_s), r, at=snr * rho_x**2 / 2)),
+    uses=[potential],
+    note="Before (125), a minimum is taken over q_x*, which stands for q_x.",
 )
 
 slope_at_optimum = Claim(
@@ -142,7 +162,7 @@ envelope_theorem = Cited(
         Implies(equal(slope(*left), slope(*right)), is_differentiable),
         Implies(And(is_differentiable, is_minimiser(q_x, q_s)), equal(D(h(snr), snr), slope(q_x, q_s))),
     ),
-    source="Milgrom and Segal, Envelope theorems for arbitrary choice sets (2002), Corollary 4",
+    source="the tensor paper's reference [39], Corollary 4",
     note="Step 1 of Appendix E, that f is continuous on a compact set which holds its minimisers, is trusted with it.",
 )
 

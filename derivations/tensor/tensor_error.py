@@ -32,7 +32,7 @@ concave_limits = Cited(
     "cited/limits-of-concave-functions",
     "A limit of concave functions is differentiable off a countable set, and there the derivatives converge too.",
     And(is_mostly_differentiable, Implies(is_differentiable, equal(Limit(D(h_n, snr)), D(h(snr), snr)))),
-    source="Rockafellar, Convex Analysis (1970), Theorems 10.8, 24.5 and 25.3",
+    source="convex analysis, which Section IV of the tensor paper invokes without a reference",
     given=[ForAll(ForAll(relation(D(h_at_mu, mu, 2), "<=", 0), n), mu), ForAll(equal(Limit(h_at_mu), h(mu)), mu)],
 )
 

@@ -1,4 +1,4 @@
-"""Consequences of the I-MMSE relation, after Guo, Shamai and Verdú (2005) and Guo, Wu, Shamai and Verdú (2011)."""
+"""The capacity of the Gaussian channel, from the I-MMSE relation."""
 
 import sympy as sp
 
@@ -31,7 +31,7 @@ power = second_moment()
 definitions = [facts.mmse_defined, facts.second_moment_defined]
 
 no_better_estimate = Claim(
-    "gsv/linear-estimate",
+    "channel/linear-estimate",
     "No multiple of Y estimates X better than the posterior mean does.",
     chain(mmse(r), "<=", E((X - a * Y) ** 2), "=", (1 - a * sqrt(r)) ** 2 * power + a**2),
     steps=[equal(E((X - a * Y) ** 2), mmse(r) + E((gibbs(x) - a * Y) ** 2))],
@@ -39,14 +39,14 @@ no_better_estimate = Claim(
 )
 
 gaussian_is_hardest = Claim(
-    "gsv/gaussian-is-hardest",
+    "channel/gaussian-is-hardest",
     "The mmse is at most that of a Gaussian of the same power.",
     mmse(r) <= power / (1 + r * power),
     uses=[no_better_estimate.at(a=sqrt(r) * power / (1 + r * power)), facts.second_moment_is_nonnegative],
 )
 
 capacity = Claim(
-    "gsv/capacity",
+    "channel/capacity",
     "No input carries more information than a Gaussian one.",
     chain(
         information(snr),
@@ -63,7 +63,7 @@ capacity = Claim(
 )
 
 concave = Claim(
-    "gsv/concave",
+    "channel/concave",
     "The information is concave in the snr.",
     Concave(information(r), r, 0, oo),
     steps=[equal(D(information(r), r, 2), -E(gibbs((x - gibbs(x)) ** 2) ** 2) / 2)],
@@ -71,12 +71,12 @@ concave = Claim(
 )
 
 slip = Erratum(
-    "gsv/slip",
+    "channel/slip",
     "A made-up slip, to show how one is recorded: the bound 1/(1 + r) lacks its hypothesis of unit power.",
     printed=mmse(r) <= 1 / (1 + r),
     counterexample={r: sp.Rational(1, 4), X: Law({-2: 1, 2: 1})},
     corrected=Claim(
-        "gsv/slip/corrected",
+        "channel/slip/corrected",
         "The mmse of a signal of at most unit power is at most 1/(1 + r).",
         mmse(r) <= 1 / (1 + r),
         given=[power <= 1],

@@ -81,7 +81,7 @@ def _changes(node: Any) -> Iterator[tuple[str, Any]]:
     if node.func in _REVERSED:
         reverse = _REVERSED[node.func]
         yield "a direction", reverse(*node.args, evaluate=False) if node.is_Relational else reverse(*node.args)
-    if node.is_Pow and node.exp.is_Rational:
+    if node.is_Pow and node.exp.is_Rational and not node.base.is_number:
         yield "an exponent", node.base ** (node.exp + (1 if node.exp > 0 else -1))
     for index, part in _open_parts(node):
         put = _putting(node, index)

@@ -161,4 +161,4 @@ def test_substitution_captures_nothing():
 def test_the_worked_example():
     ledger = verify(Path(__file__).parents[3] / "docs/examples/immse_bounds.py", jobs=1)
     assert ledger.counts[Verdict.PROVED] == len(ledger) - 1
-    assert ledger["gsv/slip"].verdict is Verdict.ERRATUM
+    assert ledger["channel/slip"].verdict is Verdict.ERRATUM
