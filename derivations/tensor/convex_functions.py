@@ -5,7 +5,7 @@ from typing import Any
 import sympy as sp
 
 from ..claims import Claim, Parts
-from ..language import Abs, And, Convex, D, Integral, Lipschitz, arbitrary, between, chain, relation, sqrt
+from ..language import Abs, And, Convex, D, Integral, Lipschitz, arbitrary, between, chain, equal, relation, sqrt
 from .thermal_fluctuations import a, b
 
 r, u, low, high, K, N = sp.symbols("r u low high K N", real=True)
@@ -26,10 +26,8 @@ def distance(first: Any, second: Any, point: Any) -> Any:
     return sum(Abs(first(point + shift) - second(point + shift)) for shift in (-delta, 0, delta)) / delta
 
 
-def _secants(function: Any) -> Any:
-    left, right = (function(r) - function(r - delta)) / delta, (function(r + delta) - function(r)) / delta
-    slopes = [slope(function, point) for point in (r - delta, r, r + delta)]
-    return chain(slopes[0], "<=", left, "<=", slopes[1], "<=", right, "<=", slopes[2])
+def _secant(function: Any, start: Any) -> Any:
+    return (function(start + delta) - function(start)) / delta
 
 
 _inside = [low <= r - delta, r + delta <= high]
@@ -37,7 +35,10 @@ _inside = [low <= r - delta, r + delta <= high]
 secants = Claim(
     "tensor/secants",
     "The secants of a convex function lie between its tangents.",
-    _secants(g),
+    chain(
+        *(slope(g, r - delta), "<=", _secant(g, r - delta), "<=", slope(g, r)),
+        *("<=", _secant(g, r), "<=", slope(g, r + delta)),
+    ),
     given=[*_inside, Convex(g(u), u, low, high)],
     held=[r, delta, low, high],
 )
@@ -52,6 +53,7 @@ slopes_are_close = Claim(
     given=[*_inside, Convex(g(u), u, low, high), Convex(G(u), u, low, high)],
     uses=[secants, secants.at({g: sp.Lambda(u, G(u))})],
     held=[r, delta, low, high],
+    note="The paper asks for differentiable functions. It is proved here for smooth ones, which F and f are.",
 )
 
 lemma_7 = Parts("tensor/lemma-7", "An upper bound for differentiable convex functions.", [slopes_are_close])
@@ -59,8 +61,7 @@ lemma_7 = Parts("tensor/lemma-7", "An upper bound for differentiable convex func
 
 def _secant_errors(function: Any) -> tuple[Any, Any]:
     """By how much the slope at r exceeds the secant on its right, and falls short of the one on its left."""
-    left, right = (function(r) - function(r - delta)) / delta, (function(r + delta) - function(r)) / delta
-    return slope(function, r) - right, left - slope(function, r)
+    return slope(function, r) - _secant(function, r), _secant(function, r - delta) - slope(function, r)
 
 
 _root_errors = _secant_errors(lambda point: c * N * sqrt(point))
@@ -75,7 +76,6 @@ root_errors = Claim(
 )
 
 _bent, _Bent = sp.Lambda(u, g(u) - h(u)), sp.Lambda(u, G(u) - H(u))
-_around = {"low": r - delta, "high": r + delta}
 
 convex_once_bent = Claim(
     "tensor/convex-once-bent",
@@ -85,7 +85,6 @@ convex_once_bent = Claim(
         *(error <= K for error in _secant_errors(lambda point: H(point) - h(point))),
         *(Convex(function(u), u, r - delta, r + delta) for function in (_Bent, _bent)),
     ],
-    uses=[secants.at({g: function}, **_around) for function in (_Bent, _bent)],
     held=[r, delta, K],
     note="This is not in the paper. Each side of the bound needs one secant only, in which H − h nearly cancels.",
 )
@@ -93,17 +92,26 @@ convex_once_bent = Claim(
 _increments = Integral(increment(g, r), (r, a, b))
 _differences = (g(b + delta) - g(b - delta)) - (g(a + delta) - g(a - delta))
 
-squared_increments = Claim(
-    "tensor/squared-increments",
-    "The steps of (107), for any convex function whose slope is at most K/2 in size.",
-    chain(
-        *(Integral(increment(g, r) ** 2, (r, a, b)), "<=", K * _increments),
-        *("=", K * _differences, "<=", 2 * delta * K**2),
+_gentle = Lipschitz(g(u), u, a - delta, b + delta, K / 2)
+
+increments = [
+    Claim(
+        "tensor/squared-increments",
+        "The first step of (107), for any convex function whose slope is at most K/2 in size.",
+        relation(Integral(increment(g, r) ** 2, (r, a, b)), "<=", K * _increments),
+        given=[a < b, _gentle, Convex(g(u), u, a - delta, b + delta)],
+        held=[a, b, delta, K],
     ),
-    given=[
-        a < b,
-        Lipschitz(g(u), u, a - delta, b + delta, K / 2),
-        Convex(g(u), u, a - delta, b + delta),
-    ],
-    held=[a, b, delta, K],
-)
+    Claim(
+        "tensor/integrated-increments",
+        "The second step of (107), for any function.",
+        equal(K * _increments, K * _differences),
+    ),
+    Claim(
+        "tensor/bounded-increments",
+        "The third step of (107), by the mean value theorem.",
+        relation(K * _differences, "<=", 2 * delta * K**2),
+        given=[a < b, _gentle],
+        held=[a, b, delta, K],
+    ),
+]

@@ -1,4 +1,4 @@
-"""Appendix C: the quenched fluctuations of 𝓛, through a convex free entropy."""
+"""Appendix C: the quenched variance of 𝓛 at one R, through a convex free entropy."""
 
 from typing import Any
 
@@ -37,19 +37,27 @@ noise_norm, mean_norm = Named("|Ztilde|", sqrt(site_sum(Zt[j] ** 2, j))), Named(
 _weight, _product = sqrt(snr / (2 * R)) / (4 * R), site_sum(mean * Zt[j], j)
 _spread = gibbs((L - gibbs(L)) ** 2)
 
-first_derivative = identity("eq-94", "The derivative of the free entropy of one instance.", D(F_n, R), -gibbs(L))
+first_derivative = identity("eq-94", "The derivative in R of the free entropy of one instance.", D(F_n, R), -gibbs(L))
 
-second_derivative = identity("eq-95", "Its second derivative.", D(F_n, R, 2), n * _spread - _weight * _product / n)
+second_derivative = identity(
+    "eq-95",
+    "The second derivative in R of the free entropy of one instance.",
+    D(F_n, R, 2),
+    n * _spread - _weight * _product / n,
+)
 
-mean_first_derivative = identity("eq-96", "The mean of (94).", D(f_mean, R), -E(gibbs(L)))
+mean_first_derivative = identity("eq-96", "The derivative in R of the mean free entropy.", D(f_mean, R), -E(gibbs(L)))
 
 mean_second_derivative = identity(
-    "eq-97", "The mean of (95).", D(f_mean, R, 2), n * E(_spread) - _weight * E(_product) / n
+    "eq-97",
+    "The second derivative in R of the mean free entropy.",
+    D(f_mean, R, 2),
+    n * E(_spread) - _weight * E(_product) / n,
 )
 
 noise_term_bound = Claim(
     "tensor/eq-98",
-    "Cauchy-Schwarz, and the sup norm.",
+    "The noise term of (95), by Cauchy-Schwarz and the sup norm.",
     chain(
         *(Abs(_weight * _product / n), "<=", _weight * mean_norm * noise_norm / n),
         *("<=", phi_max * _weight * noise_norm / sqrt(n)),
@@ -65,8 +73,10 @@ noise_term_bound = Claim(
 bend = phi_max * sqrt(snr / 2) / sqrt(n)
 F, f = defined("F", [R], F_n - bend * sqrt(R) * noise_norm), defined("f", [R], f_mean - bend * sqrt(R) * E(noise_norm))
 
-convexified = Definition("tensor/eq-99", "The free entropy, bent upwards.", F(R).definition)
-mean_convexified = Definition("tensor/eq-100", "Its mean.", f(R).definition)
+convexified = Definition(
+    "tensor/eq-99", "F: the free entropy, less a multiple of √R that makes it convex.", F(R).definition
+)
+mean_convexified = Definition("tensor/eq-100", "f: the mean of the function F of (99).", f(R).definition)
 
 F_is_convex = Claim(
     "tensor/convex-free-entropy",
@@ -80,7 +90,7 @@ F_is_convex = Claim(
 
 f_is_convex = Claim(
     "tensor/convex-mean-free-entropy",
-    "After (100): so is f.",
+    "After (100): f is convex, on any interval within (0, ∞).",
     Convex(f(convex.u), convex.u, a, b),
     given=[t <= 1, bounded],
     uses=[noise_term_bound],
@@ -95,14 +105,14 @@ deviation, norm_deviation = gibbs(L) - E(gibbs(L)), noise_norm - E(noise_norm)
 
 difference = identity(
     "eq-102",
-    "(99) less (100).",
+    "The difference of F and f.",
     F(R) - f(R),
     F_n - f_mean - phi_max * sqrt(snr * R / 2) * norm_deviation / sqrt(n),
 )
 
 slope_difference = identity(
     "eq-103",
-    "Its derivative.",
+    "The difference of the slopes of F and f.",
     D(F(R), R) - D(f(R), R),
     -deviation - phi_max / 2 * sqrt(snr / (2 * R)) * norm_deviation / sqrt(n),
 )
@@ -180,8 +190,8 @@ triangle = Erratum(
     ),
     kind="gap",
     given=_near,
-    note="The two ends of the display still compare as printed, by a sharper use of convexity, so (104) and (105) "
-    "stand as they are.",
+    note="In the second inequality of the display before (104), 3√R should be 3√R/δ. The two ends of the display "
+    "still compare as printed, by a sharper use of convexity, so (104) and (105) stand as they are.",
 )
 
 outer_inequality = Claim(

@@ -40,9 +40,8 @@ _bounds = (
     weights.steepness**2 / n + weights.cross_terms.bound,
     alpha * latent.C_2**2 / (4 * n) + _remainders,
 )
-_total = 3 * sum(_bounds)
 
-C_F = function("C_F", [snr, R], _total.xreplace({n: 1, p: 1}))
+C_F = function("C_F", [snr, R], 3 * sp.Add(*_bounds).xreplace({n: 1, p: 1}))
 polynomial = Definition(
     "tensor/free-entropy-constant", "The polynomial of (113): the three bounds at n = p = 1.", C_F.definition
 )
@@ -51,7 +50,7 @@ _wider = sp.Symbol("R'", positive=True)
 
 polynomial_grows = Claim(
     "tensor/free-entropy-constant-grows",
-    "Its coefficients are positive, so it is nonnegative and grows with R.",
+    "The polynomial of (113) is nonnegative, and grows with R.",
     And(relation(C_F(snr, R), ">=", 0), relation(C_F(snr, R), "<=", C_F(snr, R + _wider))),
     uses=[polynomial],
 )
@@ -67,14 +66,16 @@ concentration = Erratum(
         relation(variance, "<=", C_F(snr, R) / n),
         given=[t <= 1, *regular],
         uses=[
-            *(polynomial, three_sources, noise.variance_bound, weights.variance_bound, latent.variance_bound),
             same_order.at(v=latent.latent_variance, c=latent.C_2**2 / 4, d=_remainders),
+            *(polynomial, three_sources, noise.variance_bound, weights.variance_bound, latent.variance_bound),
         ],
         held=[snr, t, R, n],
     ),
     kind="gap",
-    note="What is refuted is the last step of the proof: were the three bounds together at most C/n, with C free of "
-    "n/p, they would tend to zero at fixed p. The paper keeps α fixed, so no result suffers.",
+    note="The polynomial of (113) is listed without α = n/p, on which it depends through (122); so do the constants "
+    "of (66), (93) and (108). What is refuted is the proof's last step: were the three bounds together at most "
+    "C/n, with C free of n/p, they would tend to zero at fixed p. The paper keeps α fixed, so no result "
+    "suffers.",
 )
 
 proposition_8 = Parts("tensor/proposition-8", "Concentration of the free entropy.", [concentration])

@@ -29,7 +29,7 @@ from .hypotheses import Xp, Xpp, curvature_max, latent_max, norms, regular, slop
 from .interpolation import R, Zt, t
 from .model import S, W, i, i1, i2, i3, j, k, l, p, phi_max, s, snr, x3
 from .noise_concentration import F_n, H, gibbs, given_inputs, partial
-from .weight_concentration import PRINTED_ORDER, amplitude, over_other_sites, size, steepness, tensor_snr
+from .weight_concentration import amplitude, over_other_sites, size, steepness, tensor_snr
 
 
 def given_latent(body: Any) -> Any:
@@ -52,7 +52,7 @@ _repeats = 3 * snr * slope_max * phi_max**5
 
 derivative = Claim(
     "tensor/eq-116",
-    "The derivative in one entry of the latent signal.",
+    "The derivative of the mean free entropy in one entry of the latent signal.",
     chain(
         slope,
         "=",
@@ -61,7 +61,8 @@ derivative = Claim(
         O(small, _repeats * small) + tensor_snr * small / 2 * _distinct_triples + _vector_part,
     ),
     given=[t <= 1, *regular],
-    note=PRINTED_ORDER,
+    note="The first sum is written inside its mean. The remainder is written with the factor 1/√p from which it "
+    "comes; at n = αp it has the printed order.",
 )
 
 force = partial(H, W[i, l])
@@ -85,7 +86,10 @@ tensor_by_parts = Claim(
 )
 
 vector_by_parts = Claim(
-    "tensor/eq-118", "The same for one site.", equal(vector_term, _by_parts(1, 1)), given=[t <= 1, *regular]
+    "tensor/eq-118",
+    "Integration by parts in a weight, for one site.",
+    equal(vector_term, _by_parts(1, 1)),
+    given=[t <= 1, *regular],
 )
 
 _moved_triple = _moved * x[j] * x[k]
@@ -98,7 +102,9 @@ A = Named(
     tensor_snr / (2 * sqrt(p)) * over_other_sites(_tensor_terms, i, j, k) + snr * R / (2 * sqrt(p)) * _vector_terms,
 )
 
-noise_free_part = Definition("tensor/eq-119", "The part of that derivative of H which has no noise.", A.definition)
+noise_free_part = Definition(
+    "tensor/eq-119", "𝒜: the terms without noise in the derivative of the Hamiltonian in a weight.", A.definition
+)
 
 _main = (
     A
@@ -136,7 +142,7 @@ _sine_at_one_site = {
 
 hamiltonian_derivative = Erratum(
     "tensor/eq-120",
-    "The right side is minus the derivative of H.",
+    "The derivative of the Hamiltonian in a weight has the wrong sign.",
     equal(force, _remainder + _main),
     counterexample=_sine_at_one_site | {t: 1, R: 200, Z: 0},
     corrected=Claim(
@@ -146,7 +152,9 @@ hamiltonian_derivative = Erratum(
         given=[t <= 1, *norms],
     ),
     given=[t <= 1, *norms],
-    note="At t = 1 the true remainder is zero. Only the size of this derivative is used later. " + PRINTED_ORDER,
+    note="The right side of (120), like that of the display before (119), is −∂H/∂W and not ∂H/∂W. Only its size is "
+    "used later. The counterexample is at t = 1, where the true remainder is zero. The remainder is written "
+    "with the factor 1/√p from which it comes; at n = αp it has the printed order.",
 )
 
 unbounded_remainder = Erratum(
@@ -162,11 +170,16 @@ unbounded_remainder = Erratum(
     ),
     kind="gap",
     given=[t <= 1, *norms],
-    note="A larger Z beats any other constant. The later bounds are on averages, and are proved with this noise in.",
+    note="The O(n^(-3/2)) of (120) holds the noise of the triples that repeat a site, which is unbounded: a larger Z "
+    "beats any other constant. It has that order once the noise is averaged over. The later bounds are on "
+    "averages, and stand.",
 )
 
 noise_free_bound = Claim(
-    "tensor/eq-121", "Its size.", relation(Abs(A), "<=", steepness / sqrt(p)), given=[t <= 1, *regular]
+    "tensor/eq-121",
+    "The size of the term 𝒜 of (119).",
+    relation(Abs(A), "<=", steepness / sqrt(p)),
+    given=[t <= 1, *regular],
 )
 
 
@@ -198,11 +211,17 @@ second_term_bound = Erratum(
         curvature_max: _tenth,
         sp.Tuple(S, X, Xp, Xpp): Law({(1, _root, _root, -_root): 1}),
     },
-    corrected=Claim("tensor/second-term-of-117/corrected", "As in C₁.", _second_term(4), given=[t <= 1, *norms]),
+    corrected=Claim(
+        "tensor/second-term-of-117/corrected",
+        "The size of the integrand in the second term of (117).",
+        _second_term(4),
+        given=[t <= 1, *norms],
+    ),
     kind="gap",
     given=[t <= 1, *norms],
-    note="The case is φ = sin/10 at WS = π/4. It refutes the bound on this integrand; no counterexample to the whole "
-    "display is known, and the constant C₁ that follows it is right.",
+    note="In the first display after (121), the term ‖φ‖∞‖φ′‖∞² should be ‖φ′‖∞², as it is in C₁. The case φ = "
+    "sin/10 at WS = π/4 refutes the bound on the integrand from which that term comes; no counterexample to the "
+    "whole display is known. Nothing later changes.",
 )
 
 _coupling = snr * phi_max**2 * slope_max**2
@@ -216,7 +235,9 @@ tensor_term_bound = Claim(
     "Before (122): the size of (117), after integration by parts in the noise.",
     relation(Abs(tensor_term), "<=", phi_max**4 * _vector_bound + phi_max**4 * _vector_excess),
     given=[t <= 1, *regular, *distinct],
-    note=_NEGLECTED,
+    note="The paper neglects the remainder; here it is kept, with its bound. The two long displays after (121) are "
+    "passed over, as this bound and that on (118) are proved directly. Their inner sums print k ≠ i′, j′ for k′ "
+    "≠ i, j′.",
 )
 
 vector_term_bound = Claim(
@@ -256,7 +277,8 @@ bounded_differences = Cited(
     relation(latent_variance, "<=", p * (2 * latent_max * _c) ** 2 / 4),
     source="Boucheron, Lugosi and Massart, Concentration Inequalities, Corollary 3.2",
     given=[t <= 1, *regular, Always.surely(ForAll(relation(Abs(slope), "<=", _c), l, 1, p))],
-    note="By the mean value theorem, a change of one entry moves such a function by 2·M_S·c at most.",
+    note="By the mean value theorem, a change of one entry moves such a function by 2·M_S·c at most. The bound on "
+    "the slope is proved for every point of the cube, since no rule under a conditional mean uses the law of S.",
 )
 
 cross_terms = O(small, 2 * latent_max**2 * _leading * _trailing * small)
@@ -264,7 +286,7 @@ squared_terms = O(n**-2, (latent_max * _trailing / n) ** 2)
 
 variance_bound = Claim(
     "tensor/eq-122",
-    "The variance that the latent signal causes.",
+    "The variance of the free entropy that the latent signal causes.",
     relation(latent_variance, "<=", C_2**2 / (4 * p) + cross_terms + squared_terms),
     given=[t <= 1, *regular],
     uses=[derivative_bound, bounded_differences.at(c=_leading / p + _trailing * small)],

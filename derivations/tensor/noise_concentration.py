@@ -81,7 +81,7 @@ derivatives = Claim(
 
 derivative_bounds = Claim(
     "tensor/noise-derivative-bounds",
-    "Before (114): their sizes.",
+    "Before (114): the sizes of the derivatives in the noise.",
     And(
         relation(Abs(_in_tensor), "<=", sqrt(snr) / n**2 * phi_max**3),
         relation(Abs(_in_vector), "<=", sqrt(snr * R / 2) / n * phi_max),
@@ -111,7 +111,9 @@ gradient_bound = Erratum(
         uses=[derivative_bounds],
     ),
     given=[t <= 1, bounded],
-    note="For φ = 1 and t = 0 the corrected main term is attained, so for λ < 1 the printed one fails at order 1/n.",
+    note="In the bound on the squared gradient before (114), the tensor's term has λ^(3/2) where it should have λ. "
+    "For φ = 1 and t = 0 the corrected term is attained, so for λ < 1 the printed one fails at order 1/n. Only "
+    "that order is used later.",
 )
 
 variance_bound = Erratum(
@@ -121,13 +123,14 @@ variance_bound = Erratum(
     counterexample={n: 1, X: Law({Rational(1, 2): 1}), phi_max: Rational(1, 2), snr: 1, R: 1, t: 1},
     corrected=Claim(
         "tensor/eq-114/corrected",
-        "The variance that the noise causes.",
+        "The variance of the free entropy that the noise causes.",
         relation(noise_variance, "<=", snr * phi_max**2 / (6 * n) * (phi_max**4 + 3 * R) + repeats),
         given=[generated, t <= 1, bounded],
         uses=[poincare, gradient_bound],
         steps=[relation(E(squared_gradient), "<=", snr * phi_max**2 / (6 * n) * (phi_max**4 + 3 * R) + repeats.bound)],
     ),
     given=[t <= 1, bounded],
-    note="The counterexample is φ = 1/2 at t = 1, where the O(n⁻²) that the paper neglects is absent. "
-    "The corrected form keeps that term. Only the order 1/n is used later.",
+    note="The bound is printed as λ‖φ‖∞⁴(√λ‖φ‖∞² + 3R)/(6n), and should be λ‖φ‖∞²(‖φ‖∞⁴ + 3R)/(6n). The "
+    "counterexample is φ = 1/2 at t = 1, where the O(n⁻²) that the paper neglects is absent; the corrected form "
+    "keeps that term. Only the order 1/n is used later.",
 )

@@ -44,7 +44,7 @@ overlap_constant = Definition("tensor/overlap-constant", "The constant of (66)."
 
 constant_is_nonnegative = Claim(
     "tensor/overlap-constant-is-nonnegative",
-    "It is not negative.",
+    "The constant of (66) is not negative.",
     relation(C(snr, M), ">=", 0),
     uses=[overlap_constant, quenched_constant, polynomial_grows.at(R=2 * M)],
 )
@@ -55,8 +55,8 @@ overlap_concentrates = Claim(
     relation(over_the_interval(total(Q)), "<=", C(snr, M) * rate),
     given=[*regular, t <= 1, *within_M],
     uses=[
-        *(overlap_constant, integrated, two_kinds, observable_concentrates, quenched_concentration),
         thermal_absorbed.at(v=over_the_interval(thermal(L)), c=_weight),
+        *(overlap_constant, integrated, two_kinds, observable_concentrates, quenched_concentration),
     ],
     held=parameters,
     note="It holds for every n. The constant also depends on α, as that of (113) does.",

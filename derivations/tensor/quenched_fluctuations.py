@@ -68,7 +68,7 @@ def _steepest(point: Any) -> Any:
 
 mean_slope_bound = Claim(
     "tensor/eq-106",
-    "The slope of f.",
+    "The size of the slope of the convex function f of (100).",
     chain(
         Abs(D(f(R), R)),
         "<=",
@@ -84,7 +84,7 @@ mean_slope_bound = Claim(
 
 f_is_lipschitz = Claim(
     "tensor/lipschitz-mean-free-entropy",
-    "So f is Lipschitz to the right of any a > 0.",
+    "By (106), f is Lipschitz to the right of any a > 0.",
     Lipschitz(f(u), u, a, b, _steepest(a)),
     given=[t <= 1, bounded],
     uses=[mean_slope_bound],
@@ -120,11 +120,12 @@ second_summand = Erratum(
         uses=[
             f_is_convex.at(**_wider),
             f_is_lipschitz.at(**_wider),
-            convex.squared_increments.at(g=Lambda(R, f(R)), K=_K),
+            *(step.at(g=Lambda(R, f(R)), K=_K) for step in convex.increments),
         ],
         held=parameters,
     ),
     given=[*_interval, bounded],
+    note="The last line of (107) has = for ≤. The sentence after it calls it an inequality, and it is used as one.",
 )
 
 C_2 = Named("C_2", C_F(snr, a + b))
@@ -166,34 +167,35 @@ _v, _c, _k = sp.Symbol("v", real=True), *sp.symbols("c k", nonnegative=True)
 
 
 def absorption(name: str, term: Any, factor: Any) -> Claim:
+    logarithms = [log(b / a) <= M - log(a), log(a) <= 0] if term.has(log) else []
     return Claim(
         f"tensor/rate-absorbs-{name}",
         "Where the parameters are as in (93), its rate absorbs a bound of this form.",
         relation(_v, "<=", _c * factor * rate),
         given=[*within_M, _v <= _c * term],
-        steps=[*[log(b / a) <= M - log(a), log(a) <= 0] * term.has(log), term <= factor * rate],
+        steps=[*logarithms, term <= factor * rate],
         held=[*parameters, _v, _c, _k],
     )
 
 
-def _at_the_rate(name: str, summand: Any, weight: Any, term: Any, factor: Any, *uses: Any) -> Claim:
+def _at_the_rate(number: int, summand: Any, weight: Any, term: Any, factor: Any, *uses: Any) -> Claim:
     """From `uses`, the summand is at most weight·term; and the term is at most factor·rate."""
     values = {_v: summand, _c: weight} | ({_k: _root * phi_max} if term.has(_k) else {})
     return Claim(
-        f"tensor/{name}-at-the-rate",
-        "After (109): this summand is at most a constant times the rate of (93).",
+        f"tensor/eq-{number}-at-the-rate",
+        f"The bound ({number}) is at most a constant times the rate of (93).",
         relation(summand, "<=", weight * factor.xreplace(values) * rate),
         given=[*regular, t <= 1, *within_M],
-        uses=[*uses, absorption(name, term, factor).at(values)],
+        uses=[absorption(f"eq-{number}", term, factor).at(values), *uses],
         held=parameters,
     )
 
 
 _widest = polynomial_grows.at({"R": a + b, "R'": 2 * M - a - b})
 at_the_rate = [
-    _at_the_rate("eq-105", _summands[0], _norm_weight, _norm_growth / n, (1 + 13 * M + 18 * M**2) / 4, first_summand),
-    _at_the_rate("eq-107", _summands[1], snr * phi_max**2, _bend(_k), 2 * (_k**2 + 1), second_summand),
-    _at_the_rate("eq-109", _summands[2], 15 * C_F(snr, 2 * M), b / (delta**2 * n), M, third_summand, _widest),
+    _at_the_rate(105, _summands[0], _norm_weight, _norm_growth / n, (1 + 13 * M + 18 * M**2) / 4, first_summand),
+    _at_the_rate(107, _summands[1], snr * phi_max**2, _bend(_k), 2 * (_k**2 + 1), second_summand),
+    _at_the_rate(109, _summands[2], 15 * C_F(snr, 2 * M), b / (delta**2 * n), M, third_summand, _widest),
 ]
 _first, _second, _third = (claim.statement.rhs / rate for claim in at_the_rate)
 

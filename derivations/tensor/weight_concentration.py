@@ -34,7 +34,9 @@ sample_slope = Erratum(
     corrected=Claim(
         "tensor/sample-slope/corrected", "The derivative of xᵢ in Wᵢⱼ is sⱼx′ᵢ/√p.", _chain_rule(_w * _s + _u)
     ),
-    note="Here w is one weight, s and S are the entries that it multiplies, and u and U the rest of Ws and of WS.",
+    note="Before (115), x′ is defined as φ′(WS/√p), and should be φ′(Ws/√p), with the sample s. The later formulas "
+    "are right with that. Here w is one weight, s and S are the entries that it multiplies, and u and U are the "
+    "rest of Ws and of WS.",
 )
 
 g = Named("g(W)", given_inputs(F_n))
@@ -43,7 +45,7 @@ tensor_snr, amplitude = snr * (1 - t) / n**2, sqrt(snr * R / 2)
 size = latent_max * phi_max**5 * slope_max
 repeats = O(1 / (n**2 * sqrt(p)), 9 * snr * size / (n**2 * sqrt(p)))
 """Wᵢⱼ enters 3n times through triples with a repeated site, each time with three terms of this size."""
-PRINTED_ORDER = "The remainder is written with the factor 1/√p from which it comes; at n = αp it has the printed order."
+_PRINTED_ORDER = "The remainder is written with the factor 1/√p that it has; at n = αp that is the printed order."
 
 _moved, _triple = s[j] * xp[i], x[i] * x[k] * x[l]
 _moved_triple = _moved * x[k] * x[l]
@@ -61,7 +63,7 @@ _vector_product = given_inputs(gibbs(_moved) * gibbs(x[i]))
 
 derivative = Claim(
     "tensor/weight-derivative",
-    "Before (115): the derivative in one weight.",
+    "Before (115): the derivative of the mean free entropy in one weight.",
     equal(
         slope,
         repeats
@@ -74,12 +76,12 @@ derivative = Claim(
         + sqrt(snr * R / (2 * p)) / n * (amplitude * (_through_site - _mean(_moved * x[i])) + _vector_noise),
     ),
     given=[t <= 1, *regular],
-    note=PRINTED_ORDER,
+    note=_PRINTED_ORDER,
 )
 
 by_parts = Claim(
     "tensor/weight-derivative-by-parts",
-    "Before (115): integration by parts in its two noises.",
+    "Before (115): integration by parts in the tensor's noise and in the vector's.",
     And(
         equal(_tensor_noise, sqrt(snr * (1 - t)) / n * (_mean(_moved_triple * _triple) - _tensor_product)),
         equal(_vector_noise, amplitude * (_mean(_moved * x[i]) - _vector_product)),
@@ -89,7 +91,7 @@ by_parts = Claim(
 
 derivative_without_noise = Claim(
     "tensor/weight-derivative-without-noise",
-    "Before (115): the same derivative, after that.",
+    "Before (115): the derivative in one weight, after integration by parts.",
     equal(
         slope,
         repeats
@@ -97,17 +99,17 @@ derivative_without_noise = Claim(
         + tensor_snr / (2 * n * sqrt(p)) * over_other_sites(_through_signal - _tensor_product, i, k, l),
     ),
     given=[t <= 1, *regular],
-    note=PRINTED_ORDER,
+    note=_PRINTED_ORDER,
 )
 
 steepness = 3 * snr / 2 * latent_max * phi_max * slope_max * (phi_max**4 + R)
 
 derivative_bound = Claim(
     "tensor/weight-derivative-bound",
-    "Before (115): its size.",
+    "Before (115): the size of the derivative in one weight.",
     relation(Abs(slope), "<=", repeats + steepness / (n * sqrt(p))),
     given=[t <= 1, *regular],
-    note=PRINTED_ORDER,
+    note=_PRINTED_ORDER,
 )
 
 squared_gradient = Named("|grad_W g|^2", site_sum(site_sum(slope**2, j, size=p), i))
@@ -137,13 +139,15 @@ gradient_bound = Erratum(
         uses=[derivative_bound],
     ),
     kind="gap",
-    note="What is refuted is the step, in which p cancels: a remainder O(n⁻³) would make this limit zero. No "
-    "counterexample to the printed bound itself is known, since its main term has slack.",
+    note="Before (115), the squared gradient is given a remainder O(n⁻³), but squaring the bound on its entries "
+    "leaves a cross term of order n⁻². What is refuted is that step, in which p cancels: a remainder O(n⁻³) "
+    "would make this limit zero. No counterexample to the printed bound itself is known, and the paper neglects "
+    "the remainder anyway.",
 )
 
 variance_bound = Claim(
     "tensor/eq-115",
-    "The variance that the weights cause.",
+    "The variance of the free entropy that the weights cause.",
     relation(weight_variance, "<=", steepness**2 / n + cross_terms),
     given=[t <= 1, *regular],
     uses=[poincare, gradient_bound],

@@ -9,7 +9,7 @@ from typing import Any
 import sympy as sp
 
 from .averages import is_nonnegative
-from .expressions import leaves
+from .expressions import gap, leaves
 from .normal import rational_power
 
 MAX_DEGREE = 40
@@ -20,7 +20,7 @@ Table = dict[tuple[Fraction, ...], Fraction]
 
 def ceilings(premises: Sequence[Any]) -> dict[Any, Fraction]:
     """The positive numbers that the premises put above symbols."""
-    bounds = ((premise.lts, premise.gts) for premise in premises if isinstance(premise, sp.Le | sp.Lt | sp.Ge | sp.Gt))
+    bounds = ((premise.lts, premise.gts) for premise in premises if gap(premise) is not None)
     return {low: _fraction(high) for low, high in bounds if low.is_Symbol and high.is_Rational and high > 0}
 
 

@@ -19,9 +19,13 @@ def norm_is_nonnegative(statement: Any) -> Iterator[Any]:
         yield relation(statement.args[1], ">=", 0)
 
 
+def known_norms(context: Context) -> dict[str, Any]:
+    return {premise.args[0].name: premise.args[1] for premise in context.premises if premise.func is Bounded}
+
+
 @lemmas("the sup norm")
 def bound_by_norm(goal: Any, context: Context) -> Iterator[Any]:
-    norms = {premise.args[0].name: premise.args[1] for premise in context.premises if premise.func is Bounded}
+    norms = known_norms(context)
     written = context.subjects(goal) if norms else ()
     normal = leaves(context.normal(goal.lhs - goal.rhs)) if norms and goal.is_Relational else ()
     for leaf in dict.fromkeys((*written, *normal)):

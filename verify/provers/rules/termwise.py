@@ -5,7 +5,7 @@ from typing import Any
 
 import sympy as sp
 
-from ....derivations.language import Bounded, E, relation, substitute
+from ....derivations.language import E, relation, substitute
 from ....derivations.language.layers import Generated
 from ....derivations.language.variables import Sample, Side, Signal
 from ..averages import Average, average_of
@@ -17,12 +17,13 @@ from ..reasons import Proof, Reason
 from ..registry import shortcut
 from ..theory import Unsupported
 from .combination import guard_proofs
+from .sup_norm import known_norms
 
 
 @shortcut("the sup norm", rank=2)
 def by_sizes(goal: Any, context: Context) -> Proof | None:
     """As it is written, a term shows what the facts speak of; in normal form, much of it may have cancelled."""
-    if not (isinstance(goal, sp.Ge | sp.Le) and goal.has(Signal, Sample) and _norms(context)):
+    if not (isinstance(goal, sp.Ge | sp.Le) and goal.has(Signal, Sample) and known_norms(context)):
         return None
     normal = by_atom(context.normal(gap(goal)))
     for terms in (list(summands(gap(goal))), [sp.Mul(*pair, evaluate=False) for pair in normal.items()]):
@@ -47,7 +48,7 @@ class Sizes:
             signed = (sign * term for sign in (1, -1) if _is_nonnegative(sign * term, context))
             size = next(signed, None)
         elif isinstance(term, Signal | Sample):
-            size = _norms(context).get(term.name)
+            size = known_norms(context).get(term.name)
         elif term.is_Mul:
             size = self._of_product(term, context)
         elif term.is_Add:
@@ -94,10 +95,6 @@ class Sizes:
 
 def _is_nonnegative(term: Any, context: Context) -> bool:
     return has_no_negative_coefficient(context.normal(term), ceilings(context.premises))
-
-
-def _norms(context: Context) -> dict[str, Any]:
-    return {premise.args[0].name: premise.args[1] for premise in context.premises if isinstance(premise, Bounded)}
 
 
 def _without_weight(mean: Any, context: Context) -> Any:
