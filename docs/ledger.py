@@ -19,9 +19,9 @@ CLAIMS = """\
 
 <!-- Written by docs/ledger.py from a run of the ledger. -->
 
-Each numbered item has the id `PAPER/eq-43`, `PAPER/lemma-7` and so on. An item that says several things has the weakest
-[verdict](verdicts.md) of its parts. `rankone verify` also lists the parts and the unnumbered claims, and `rankone show ID`
-gives a statement with its proof.
+Each numbered item has the id `PAPER/eq-43`, `PAPER/lemma-7` and so on. An item that says several things has the
+weakest [verdict](verdicts.md) of its parts. `rankone verify` also lists the parts and the unnumbered claims, and
+`rankone show ID` gives a statement with its proof.
 """
 TRUSTED = """
 ## Taken on trust
@@ -34,9 +34,9 @@ ERRATA = """\
 <!-- Written by docs/ledger.py from a run of the ledger. -->
 
 Each entry is a statement as printed, a counterexample that every run evaluates, and a corrected form with a verdict of
-its own. `rankone show ID` prints all three. We read one text version of each paper, so a slip may come from its conversion
-to text, or be absent from another version. The claims were entered and compared with the text by language models; the
-verdicts are computed.
+its own. `rankone show ID` prints all three. We read one text version of each paper, so a slip may come from its
+conversion to text, or be absent from another version. The claims were entered and compared with the text by language
+models; the verdicts are computed.
 
 ## Which main results stand
 

@@ -1,10 +1,11 @@
 import textwrap
+from itertools import groupby
 
 import pytest
 
 from rankone.derivations import Cited, Definition, Parts
 from rankone.numeric import InputError
-from rankone.verify.ledger.catalogue import one, select, shipped
+from rankone.verify.ledger.catalogue import family, one, select, shipped
 from rankone.verify.ledger.experiment import Experiment
 from rankone.verify.ledger.runner import verify
 from rankone.verify.outcome import Outcome, Verdict
@@ -130,6 +131,11 @@ def test_patterns():
         select(["matrix/envelop"])
     with pytest.raises(InputError, match="several"):
         one("eq-2")
+
+
+def test_asking_for_one_id_loses_none_of_its_parts():
+    for whole, members in groupby(shipped().values(), lambda entry: family(entry.id)):
+        assert set(select([whole])) == set(members)
 
 
 def test_show_gives_the_statement_the_steps_and_what_is_used(rankone):

@@ -100,7 +100,7 @@ def _print_in_full(out: Console, result: Result) -> None:
 
 def _qualifier(ledger: Ledger, result: Result) -> str:
     outcome = result.outcome
-    remarks = [f"{outcome.samples:,} cases"] if outcome.samples else []
+    remarks = [f"{outcome.samples:,} cases"] if outcome.samples and outcome.verdict is Verdict.TESTED else []
     if outcome.worst_error is not None:
         remarks.append(f"worst error {outcome.worst_error:.1e}")
     if cited := ledger.rests_on(result.id):

@@ -1,14 +1,18 @@
 """The `rankone` command: one line and an exit status for whatever goes wrong."""
 
-import pkgutil
 import sys
 from importlib import import_module
 
 import typer
 
 from ...numeric.errors import AccuracyError, InputError
-from . import commands
 from .output import Status
+
+COMMANDS = (
+    *("verify", "show", "prove"),
+    *("channel", "solve", "thresholds", "critical"),
+    *("audit", "table", "sweep", "figures", "simulate"),
+)
 
 app = typer.Typer(
     help="Proof checks, property tests and reference values for rank-one matrix and tensor estimation.",
@@ -26,10 +30,10 @@ def _root(context: typer.Context) -> None:
         print(context.get_help())
 
 
-for _module in pkgutil.iter_modules(commands.__path__):
-    _command = getattr(import_module(f"{commands.__name__}.{_module.name}"), _module.name)
+for _name in COMMANDS:
+    _command = getattr(import_module(f".commands.{_name}", __package__), _name)
     if isinstance(_command, typer.Typer):
-        app.add_typer(_command, name=_module.name)
+        app.add_typer(_command, name=_name)
     else:
         app.command(context_settings=getattr(_command, "context_settings", None))(_command)
 
@@ -43,6 +47,10 @@ def run(arguments: list[str] | None = None) -> int:
         return _refuse(str(error), Status.BAD_INPUT)
     except AccuracyError as error:
         return _refuse(str(error), Status.UNDECIDED)
+    except MemoryError:
+        return _refuse("this needs more memory than there is", Status.UNDECIDED)
+    except OSError as error:  # a full disk, say
+        return _refuse(str(error), Status.BAD_INPUT)
 
 
 def _refuse(message: str, status: Status) -> int:

@@ -1,6 +1,7 @@
 """Finding entries: those that ship with rankone, and those of a user's file."""
 
 import pkgutil
+import re
 import runpy
 import sys
 import traceback
@@ -10,6 +11,7 @@ from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from functools import cache
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -32,14 +34,14 @@ def select(targets: Sequence[Target]) -> list[Entry]:
     entries = [entry for target in own for entry in ([target] if isinstance(target, Entry) else _in_file(Path(target)))]
     known = _by_id(entries)
     for pattern in (str(target) for target in targets if target not in own):
-        known |= shipped()
+        known |= _around(pattern)
         entries += _matching(pattern, known)
     return list(dict.fromkeys(entries))
 
 
 def one(identifier: str, file: str | None = None) -> Entry:
     """The entry that has this id, or the only one of which all other matches are parts."""
-    first, *others = _matching(identifier, _by_id(_in_file(Path(file))) if file else shipped())
+    first, *others = _matching(identifier, _by_id(_in_file(Path(file))) if file else _around(identifier))
     if rivals := [other.id for other in others if not other.id.startswith(f"{first.id}/")]:
         raise InputError(f"{identifier!r} matches several claims: {', '.join([first.id, *rivals][:6])}")
     return first
@@ -61,11 +63,31 @@ def with_dependencies(entries: Iterable[Entry]) -> list[Entry]:
 @cache
 def shipped() -> Mapping[str, Entry]:
     """Every entry of rankone by its id, in reading order, with each part after its whole."""
-    modules = [module for home in _HOMES for module in _modules(import_module(home))]
+    return _in_modules([module for home in _HOMES for module in _modules(import_module(home))])
+
+
+def _around(pattern: str) -> Mapping[str, Entry]:
+    """Enough entries to match `pattern`. Importing all takes a second, so for an id only those files that name it."""
+    whole = family(pattern)
+    if not re.fullmatch(r"[\w-]+/[\w-]+", whole):
+        return shipped()
+    named = re.compile(rf'"{whole}["/]')
+    modules = [
+        import_module(".".join([home, *path.relative_to(folder).with_suffix("").parts]).removesuffix(".__init__"))
+        for home in _HOMES
+        for folder in getattr(find_spec(home), "submodule_search_locations", ())
+        for path in sorted(Path(folder).rglob("*.py"))
+        if named.search(path.read_text(encoding="utf-8"))
+    ]
+    nearby = _in_modules(modules)
+    return nearby if whole in nearby else shipped()
+
+
+def _in_modules(modules: Sequence[ModuleType]) -> dict[str, Entry]:
     rank = {module.__name__: index for index, module in enumerate(modules)}
     written = sorted(
         with_dependencies(entry for module in modules for entry in _in_namespace(vars(module))),
-        key=lambda entry: (rank[entry.module], entry.serial),
+        key=lambda entry: (rank.get(entry.module, 0), entry.serial),
     )
     wholes_first = sorted(enumerate(written), key=lambda pair: pair[1].id == family(pair[1].id), reverse=True)
     place = {family(entry.id): index for index, entry in reversed(wholes_first)}
