@@ -12,6 +12,7 @@ READING_ORDER = (
     "sum_rule",
     "upper_bound",
     "adaptive_path",
+    "adaptive_sum_rule",
     "lower_bound",
     "tensor_error",
     "small_ratio",

@@ -111,7 +111,7 @@ _quotient = (1 + r_s * M_S**2) / (1 + M_S**2 / (2 * depth))
 
 finite = Erratum(
     "tensor/lemma-3/finite",
-    "The entropy of S does not bound the information from above, and the transform can exceed the printed bound.",
+    "The differential entropy of S does not bound the information from above: the printed bound on I* fails.",
     relation(transform(-depth), "<=", _entropy_bound),
     counterexample=_case | {X: Law({1: 1, -1: 1})},
     corrected=Claim(
@@ -132,9 +132,9 @@ finite = Erratum(
     kind="gap",
     given=[support],
     uses=[transform_shape.at(d=1), _maximum.at(d=1, M_S=1)],
-    note="The last display of Lemma 3's proof bounds I*(x) from above through the entropy of S. But I* is "
-    "nonnegative, and that bound can be negative, with or without its missing factor 1/2. The capacity bound I "
-    "≤ ln(1 + r·M²)/2 does the job, so the lemma stands. Here x is −d.",
+    note="The last display of Lemma 3's proof bounds I*(x) from above through the differential entropy of S. But I* is "
+    "nonnegative, and that bound can be negative, with or without its missing factor 1/2. The capacity bound "
+    "I ≤ ln(1 + r·M²)/2 does the job, so the lemma stands. Here x is −d.",
 )
 
 at_zero = Claim(

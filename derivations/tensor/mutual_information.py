@@ -18,6 +18,8 @@ limit = Claim(
     given=hypotheses,
     uses=[upper_bound, lower_bound],
     held=[snr],
+    note="Suprema are taken to be finite. For a latent prior of infinite entropy the one over r_s is +∞ at q_s = ρ_s. "
+    "The infimum over q_s passes over that point, but the check does not cover it.",
 )
 
 theorem_1 = Parts(

@@ -93,7 +93,7 @@ glm_shape = Claim(
     "inf sup ψ̃ is nondecreasing, concave and Lipschitz in r.",
     _shapes(glm(r), alpha * phi_max**2 / 2),
     given=[power_is_bounded],
-    uses=[glm_defined, output_slope, capacity.information_bends],
+    uses=[glm_defined, supremum_shape],
 )
 
 potential_range = Erratum(

@@ -59,7 +59,8 @@ scaled_potential = Claim(
 
 # The model of Figure 1 at λ = 12: a Gaussian latent and φ(z) = z, for which both informations are logarithms.
 _latent = log(1 + r_s) / 2 - r_s * (1 - q_s) / 2
-_output = log(1 + 6 * q_x**2 * (1 - q_s)) / 2 + (1 - q_x) ** 2 * (1 + 2 * q_x)
+_gain = 6 * q_x**2 * (1 - q_s)
+_output = log(1 + _gain) / 2 + (1 - q_x) ** 2 * (1 + 2 * q_x)
 _square = [q_x <= 1, q_s <= 1]
 
 
@@ -98,7 +99,7 @@ _everywhere = Claim(
     "For the model of Figure 1 at λ = 12 and α = 1, one of r_s = 0 and r_s = 1 gives Ψ ≥ 1/100.",
     relation(_highest(1), ">=", Rational(1, 100)),
     given=_square,
-    steps=[chain(_output, ">=", 3 * q_x**2 * (1 - q_s) / 7 + (1 - q_x) ** 2, ">=", (1 - q_s) / 10)],
+    steps=[log(1 + _gain) >= _gain / 7, _output >= (1 - q_s) / 10],
     uses=[_trial.at(a=1, r_s=0), _trial.at(a=1, r_s=1)],
     held=[q_x, q_s],
 )
@@ -136,8 +137,9 @@ shape = Erratum(
     given=[theta <= 1],
     uses=[_low, _high],
     note="Section V calls Ψ* convex in α. As an infimum of affine functions it is concave. The counterexample is the "
-    "model of Figure 1, with a Gaussian latent and φ(z) = z; a and b are values of α. The paper wants Ψ* to be "
-    "differentiable almost everywhere, which concavity gives as well, so the conjecture (48) is not affected.",
+    "model of Figure 1, with a Gaussian latent and φ(z) = z, which like that figure lies outside (H1) and (H2); a and "
+    "b are values of α. The paper wants Ψ* to be differentiable almost everywhere, which concavity gives as well, so "
+    "the conjecture (48) is not affected.",
 )
 
 _latent_part = Sup(Psi(q_x, m_s**2, r_s, 0), r_s, 0, oo)

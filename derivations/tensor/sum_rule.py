@@ -71,7 +71,7 @@ _miss = linear_model(r) - glm(r) / alpha
 glm_theorem = Cited(
     "cited/generalised-linear-model",
     "At a fixed snr, the information of the generalised linear model tends to its replica formula.",
-    equal(Limit(_miss), 0),
+    equal(Limit(linear_model(r)), glm(r) / alpha),
     source="Barbier, Krzakala, Macris, Miolane and Zdeborová, PNAS 116 (2019): the tensor paper's [35, Corollary 1]",
     given=regular,
 )
@@ -111,6 +111,7 @@ glm_is_uniform = Claim(
     "The replica formula of the generalised linear model holds uniformly on bounded ranges of the snr.",
     equal(Limit(glm_error), 0),
     given=hypotheses,
+    steps=[equal(Limit(_miss), 0)],
     uses=[
         glm_error_defined,
         glm_theorem,
