@@ -222,6 +222,7 @@ proposition_4 = Parts(
     "h is differentiable exactly where its minimiser in q_x is unique, with the derivative (43).",
     [nonempty, singleton, differentiable],
     uses=[envelope],
+    note="Suprema are taken to be finite. Case (ii) of Appendix E, where f is +∞ at q_s = ρ_s, is trusted with step 1.",
 )
 
 _slopes_agree = ForAll(ForAll(Implies(is_minimiser(q, r), equal(slope(q, r), slope(q_x, q_s))), r), q)
@@ -252,6 +253,7 @@ one_slope = Erratum(
         given=_two_minimisers,
         uses=[slope_at_minimiser, slope_at_minimiser.at(q_x=other_x, q_s=other_s)],
     ),
-    note="At the end of step 2. Step 3 and Proposition 4 have it right, and stand. In the counterexample "
-    "S = 1 and φ = 1, so that both informations vanish.",
+    note="Step 2 of Appendix E ends by saying that the slopes at all minimisers of f agree only if Q*_{x,s} is a "
+    "singleton. It should say Q*_x, as step 3 and Proposition 4 do, and they stand. In the counterexample S = 1 and "
+    "φ = 1, so that both informations vanish and every q_s is optimal.",
 )

@@ -75,23 +75,40 @@ mehler = Cited(
     equal(rho_x - activated.member(mmse)(0, q_s), mean_x**2 + kappa**2 * q_s + q_s**2 * higher(q_s)),
     source="Mehler's formula (1866). m_x is E φ(T) and κ is E Tφ(T)/ρ_s, for T ~ N(0, ρ_s); "
     "R sums the squares of the higher Hermite coefficients.",
+    given=[q_s <= rho_s],
 )
 
 _next_x, _next_s, _next_snr = (substitute(part, {q_x: sp.S.Zero}) for part in iteration(3, latent, activated))
 
+_other_equations = [
+    q_s <= rho_s,
+    equal(q_s, _next_s),
+    equal(r_s, _next_snr),
+    equal(latent.member(mmse)(0), rho_s - mean_s**2),
+    Implies(q_s > 0, kappa**2 + higher(q_s) > 0),
+]
+_HYPOTHESES = "The hypotheses are the other two fixed-point equations, the meaning of m_s, and that φ is not constant."
+
 when_uninformed = Claim(
     "tensor/zero-fixed-point/mean/corrected",
-    "For a φ that is not constant, q_x = 0 is a fixed point exactly when E S = 0 and E φ(T) = 0.",
-    Equivalent(equal(_next_x, 0), And(equal(mean_s, 0), equal(mean_x, 0))),
-    given=[
-        equal(q_s, _next_s),
-        equal(r_s, _next_snr),
-        equal(latent.member(mmse)(0), rho_s - mean_s**2),
-        Implies(q_s > 0, kappa**2 + higher(q_s) > 0),
-    ],
+    "For a φ that is not constant, q_x = 0 is a fixed point exactly when E S = 0 and E φ(T) = 0; then q_s = r_s = 0.",
+    And(
+        Equivalent(equal(_next_x, 0), And(equal(mean_s, 0), equal(mean_x, 0))),
+        Implies(equal(_next_x, 0), And(equal(q_s, 0), equal(r_s, 0))),
+    ),
+    given=_other_equations,
     steps=[equal(r_s, 0), equal(q_s, mean_s**2)],
     uses=[no_feedback, mehler],
-    note="The hypotheses are the other two fixed-point equations, the meaning of m_s, and that φ is not constant.",
+    note=_HYPOTHESES,
+)
+
+among_odd = Claim(
+    "tensor/zero-fixed-point/among-odd",
+    "For an odd φ that is not zero, q_x = 0 is a fixed point exactly when the prior is centred.",
+    Equivalent(equal(_next_x, 0), equal(mean_s, 0)),
+    given=[*_other_equations, equal(mean_x, 0)],
+    uses=[when_uninformed],
+    note=f"{_HYPOTHESES} Of an odd φ only m_x = E φ(T) = 0 is used.",
 )
 
 # Quadratic activations φ(z) = a + b·z + c·z², with ρ_s = 1, are enough to refute both readings of the sentence.
@@ -100,15 +117,22 @@ _given_v = a + b * m * Z + c * (m**2 * Z**2 + 1 - m**2)
 """E[φ | V], at the q_s = m² that q_x = 0 forces. Z stands for V."""
 _exists = equal(E(_given_v**2), 0)
 _quadratic = [m**2 <= 1, b**2 + c**2 > 0]
-_STANDS = (
-    "Stated for φ(z) = a + b·z + c·z², E S = m and ρ_s = 1. The right condition is E S = 0 and E φ(T) = 0. "
-    "Odd activations with centred priors meet it, so the figures stand, and no theorem uses the sentence."
-)
+
+
+def _reading(fault: str) -> str:
+    return (
+        f"Section II-B gives a necessary and sufficient condition for a fixed point with q_x = 0. {fault} Read as a "
+        "condition on the prior, among odd φ, the sentence is right; in general it needs E S = 0 and E φ(T) = 0. No "
+        "theorem or figure is touched. The statement refuted is that for φ(z) = a + b·z + c·z², E S = m and ρ_s = 1: "
+        "unbounded, like that section's own examples."
+    )
+
 
 zero_fixed_point = Parts(
     "tensor/zero-fixed-point",
-    "Section II-B's necessary and sufficient condition for a fixed point with q_x = 0 fails in both its readings.",
+    "The condition of Section II-B for a fixed point with q_x = 0 is right among odd activations, but not in general.",
     [
+        among_odd,
         Erratum(
             "tensor/zero-fixed-point/mean",
             "E X = 0 is not sufficient: with φ(z) = z and E S = 1/2, W alone gives the overlap 1/4.",
@@ -117,7 +141,7 @@ zero_fixed_point = Parts(
             corrected=when_uninformed,
             kind="hypothesis",
             given=_quadratic,
-            note=_STANDS,
+            note=_reading("If the condition is E X = 0, it is not sufficient."),
         ),
         Erratum(
             "tensor/zero-fixed-point/odd",
@@ -126,13 +150,13 @@ zero_fixed_point = Parts(
             counterexample={a: -1, b: 0, c: 1, m: 0},
             corrected=Claim(
                 "tensor/zero-fixed-point/odd/corrected",
-                "Among quadratic activations, it exists exactly when E S = 0 and E φ(T) = 0.",
+                "For a quadratic φ, the fixed point with q_x = 0 exists exactly when E S = 0 and E φ(T) = 0.",
                 Equivalent(_exists, And(equal(a + c, 0), equal(m, 0))),
                 given=_quadratic,
             ),
             kind="hypothesis",
             given=_quadratic,
-            note=_STANDS,
+            note=_reading("If the condition is an odd φ with a centred prior, it is not necessary."),
         ),
     ],
 )
@@ -220,6 +244,7 @@ matrix_thresholds = Parts(
         *_threshold("linear", linear, 1, _linear_steps, linear_channel),
         *_threshold("sign", sign, 4 / sp.pi**2, _sign_steps, sheppard, first_slope),
     ],
-    note="J has no negative entry, so its largest eigenvalue is real. That no jump comes earlier is tested, "
-    "in tensor/matrix-transition.",
+    note="The paper does not print these values; it only recalls that the threshold falls as α grows. The Jacobian has "
+    "no negative entry, so its largest eigenvalue is real. That no jump comes earlier is tested, in "
+    "tensor/matrix-transition.",
 )

@@ -1,6 +1,7 @@
 """Section II: the spiked tensor with a generative prior.
 
 The proofs about Gibbs brackets use two things only of (2): that X is bounded, and that its sites are exchangeable.
+A cited theorem about X, and so whatever rests on one, is about the spike (2) under (H1) and (H2).
 """
 
 import sympy as sp

@@ -61,7 +61,8 @@ potential = Definition(
     "tensor/eq-3",
     "The potential of a tensor with a generative prior.",
     psi(q_x, q_s, r_s, snr).definition,
-    note="I_S(r) is I(S; √r·S + Z), and I_φ(r, q_s) is I(U; √r·φ(√(ρ_s − q_s)·U + √q_s·V) + Z̃ | V).",
+    note="I_S(r) is I(S; √r·S + Z), and I_φ(r, q_s) is I(U; √r·φ(√(ρ_s − q_s)·U + √q_s·V) + Z̃ | V). "
+    "For the printed domain, see tensor/potential-domain.",
 )
 
 
@@ -98,8 +99,9 @@ order_k = Erratum(
         "With (k − 1)·q^k, the polynomial of the order-k potential is that of (3) at k = 3.",
         equal(iid.penalty(q_x, snr, sp.Integer(3), rho_x), cubic(q_x)),
     ),
-    note="The remark after Theorem 2, where the order is called r. The tensor-MMSE ρ^k − q^k that it states is that "
-    "of the corrected potential, and the results at order 3 stand.",
+    note="After Theorem 2, the potential at order k has k·q^k for (k − 1)·q^k, and so is not (3) at k = 3. The "
+    "tensor-MMSE ρ^k − q^k stated there is that of the corrected potential, and the results at order 3 stand. The "
+    "paper writes r for k, and in that sentence says rank for order.",
 )
 
 glm_potential = Definition(
@@ -108,7 +110,7 @@ glm_potential = Definition(
 
 from_glm = Claim(
     "tensor/eq-25",
-    "The potential is that of the linear model, plus a cubic.",
+    "The potential is that of the generalised linear model, plus a cubic.",
     equal(
         psi(q, q_s, r_s, snr),
         psi_tilde(snr * q**2 / 2, r_s, q_s) / alpha + snr / 12 * rho_x**3 - snr / 4 * q**2 * rho_x + snr / 6 * q**3,

@@ -84,4 +84,5 @@ theorem_2 = Parts(
     "The asymptotic tensor-MMSE, at all but countably many λ.",
     [few_exceptions, limit_of_errors],
     uses=[nonempty, singleton],
+    note="Deduced, like Theorem 1, for n/p = α at every n; the statement has n/p → α.",
 )

@@ -103,10 +103,11 @@ def small_alpha(priors: Sequence[str], activation: str, iid: str, printed: float
 
 
 def one_line(effort: Effort) -> Iterator[Finding]:
-    """The line of discontinuity is unique, over the range of such a plot.
+    """The MMSE has one jump with the Gaussian latent, and one below the snr 15 with the Rademacher latent.
 
-    With the Gaussian latent there is no other at all. With the Rademacher latent there is none below the snr 15, for
-    the α tried; for α up to about 0.7 the MMSE jumps again further out, where the latent is all but recovered.
+    The caption observes a unique line of discontinuity. The bound 15 is ours, and stands for the range of the plot:
+    with the Rademacher latent and α up to about 0.7, the MMSE jumps again further out, where the latent is all but
+    recovered.
     """
     for alpha in _alphas(effort, [0.1, 0.5, 1, 2, 10]):
         for prior, top in ("gaussian", math.inf), ("rademacher", 15):
