@@ -155,7 +155,7 @@ def matrix_error(vector_error: Any) -> Any:
 
 least_slope = Claim(
     "matrix/envelope/least",
-    "So that derivative is a quarter of the matrix error at the minimiser.",
+    "The slope of the least potential in 1/Δ is a quarter of the matrix error at the minimiser.",
     equal(slope(least(noise)), matrix_error(E_star(noise)) / 4),
     given=envelope_theorem.given,
     uses=[envelope_theorem, stationary_minimum, at_fixed_point.at({error: E_star(noise), snr: 1 / noise})],

@@ -22,11 +22,12 @@ from ..language import (
     sqrt,
     x,
 )
-from .branches import Delta_RS, amp_is_optimal, least, least_slope, limit, matrix_error, one_singularity
+from .branches import Delta_RS, amp_is_optimal, least, least_slope, limit, matrix_error, one_singularity, scenario
 from .fixed_points import Delta_AMP, E_inf, E_star, ends, stationary_minimum
+from .information_bounds import floor
 from .model import I, M, Mmmse, N, Vmmse, discrete, errors_defined, i, i_mmse, j, moments, observed, slope
 from .potential import iterate, noise, t, v
-from .theorem import everywhere, floor, hypotheses
+from .theorem import everywhere, hypotheses
 from .transitions import any_prior, two_scales_law
 
 _gibbs = observed.gibbs
@@ -38,10 +39,18 @@ slopes_converge = Cited(
     "The slopes of concave functions converge to that of their limit, where it has one.",
     equal(Limit(slope(I(n, noise)) / n), slope(least(noise))),
     source="Rockafellar, Convex Analysis (1970), Theorem 25.7; I is concave in 1/Δ",
-    given=[*hypotheses, is_regular, ForAll(equal(limit(noise), least(noise)), noise)],
+    given=[*scenario, is_regular, ForAll(equal(limit(noise), least(noise)), noise)],
 )
 
 _rate = slope(I(n, noise)) / n
+
+rate_converges = Claim(
+    "matrix/corollary-3/slope",
+    "The slope of I(S; W)/n in 1/Δ tends to a quarter of the matrix error at argmin i_RS.",
+    equal(Limit(_rate), matrix_error(E_star(noise)) / 4),
+    given=[*hypotheses, is_regular],
+    uses=[slopes_converge, everywhere, least_slope],
+)
 
 matrix_mmse = Claim(
     "matrix/corollary-3/matrix",
@@ -52,13 +61,14 @@ matrix_mmse = Claim(
         Limsup(Mmmse(n, noise)) <= Limsup(4 * _rate + 4 * M**4 / n),
         Liminf(Mmmse(n, noise)) >= Liminf(4 * _rate - 4 * M**4 / n),
     ],
-    uses=[slopes_converge, everywhere, least_slope, i_mmse.at(N=n)],
-    note="It has the hypotheses of the deduction of Theorem 1.",
+    uses=[rate_converges, i_mmse.at(N=n)],
+    held=[noise, n],
+    note="Like the deduction of Theorem 1, this assumes one transition and E S ≠ 0.",
 )
 
 nishimori = Claim(
     "matrix/nishimori",
-    "The Nishimori identity that the proof quotes.",
+    "The Nishimori identity that the proof of Corollary 3 quotes.",
     equal(E(X[i] * X[j] * _gibbs(x[i] * x[j])), E(_gibbs(x[i] * x[j]) ** 2)),
 )
 
@@ -113,7 +123,7 @@ _floor = v - sqrt(Abs(v**2 + M**4 / n - Mmmse(n, noise)))
 
 at_least_argmin = Claim(
     "matrix/corollary-3/lower",
-    "It is at least argmin i_RS.",
+    "The vector-MMSE is at least argmin i_RS in the limit.",
     Liminf(_vector) >= E_star(noise),
     given=[*hypotheses, is_regular],
     steps=[_vector >= _floor, Liminf(_vector) >= Liminf(_floor)],
@@ -139,7 +149,7 @@ signs_example = Claim(
 
 vector_mmse = Erratum(
     "matrix/corollary-3/vector",
-    "Below Δ_AMP the vector-MMSE tends to argmin i_RS; here for the ±1 prior.",
+    "For a symmetric prior, the vector-MMSE does not tend to argmin i_RS.",
     printed=equal(Limit(_vector_of_signs), signs.at(noise=noise).error),
     given=[noise < signs.noise_threshold("amp")],
     counterexample={noise: Rational(1, 2)},
@@ -154,8 +164,9 @@ vector_mmse = Erratum(
         held=[noise],
     ),
     kind="hypothesis",
-    note="Δ_AMP = 1 is taken as the paper means it, with a vanishing bias. That bias cannot be removed here: the "
-    "vector-MMSE is not continuous in it. For a symmetric prior, estimate the signal up to its sign.",
+    note="Corollary 3 says that below Δ_AMP the vector-MMSE tends to argmin i_RS. For the ±1 prior it is 1 at every "
+    "n, since s and −s cannot be told apart; Δ_AMP = 1 is taken as the paper means it, with a vanishing bias. That "
+    "bias cannot be removed here. The statement holds if E S ≠ 0, and the matrix-MMSE and Theorem 1 stand.",
 )
 
 corollary_3 = Parts(
@@ -164,7 +175,7 @@ corollary_3 = Parts(
 
 corollary_5 = Erratum(
     "matrix/corollary-5",
-    "State evolution ends at argmin i_RS if and only if Δ < Δ_AMP or Δ > Δ_RS.",
+    "With two transitions, AMP can be trapped above Δ_RS.",
     printed=Equivalent(
         equal(any_prior.at(noise=noise).amp_gap, 0),
         (noise < any_prior.noise_threshold("amp", 1)) | (noise > any_prior.noise_threshold("information", 1)),
@@ -184,7 +195,8 @@ corollary_5 = Erratum(
         held=[noise],
     ),
     kind="hypothesis",
-    note="The prior has two transitions, and Δ_RS is taken as the first, as in Definition 2. With the second, the "
-    "corollary fails at Δ = 0.01 (matrix/one-transition/example). Its vector part also fails for symmetric priors, as "
-    "that of Corollary 3 does.",
+    note="Corollary 5 says that AMP is optimal if and only if Δ < Δ_AMP or Δ > Δ_RS. A prior with at most three "
+    "stationary points can have two transitions, and then this fails: at Δ = 0.08 if Δ_RS is the first, as here, and "
+    "at Δ = 0.01 if it is the second (matrix/one-transition/example). Its vector part also fails for symmetric "
+    "priors, as that of Corollary 3 does. It holds with one transition and E S ≠ 0.",
 )

@@ -95,25 +95,32 @@ _flat = (L + 1) * block_potential(lambda _: error)
 
 constant_term = Erratum(
     "matrix/coupled-potential/constant",
-    "With the constant (2w + 1)Lv²/(4Δ), the sum is the replica potential: (L + 1)·i_RS for a flat profile.",
+    "The constant left out of the coupled potential is not (2w + 1)Lv²/(4Δ).",
     printed=equal(_flat + (2 * w + 1) * L * v**2 / (4 * noise), (L + 1) * i_RS(error, noise)),
     given=[sums_to_one, error <= v],
     counterexample={X: Law({1: 1}), kernel: Lambda(d, Rational(1, 3)), L: 2, w: 1, noise: 1, error: 0},
     corrected=Claim(
         "matrix/coupled-potential/constant/corrected",
-        "The constant is (L + 1)v²/(4Δ).",
+        "With the constant (L + 1)v²/(4Δ), a flat profile has the potential (L + 1)·i_RS.",
         equal(_flat + (L + 1) * v**2 / (4 * noise), (L + 1) * i_RS(error, noise)),
         given=[sums_to_one, error <= v],
     ),
-    note="Only differences of the potential are used.",
+    note="The proof of Lemma 7 gives the replica potential of the ring up to a constant (2w + 1)Lv²/(4Δ). For a flat "
+    "profile to have the potential (L + 1)·i_RS, the constant must be (L + 1)v²/(4Δ). Only differences of the "
+    "potential are used, so the lemma stands.",
 )
 
 _term = arbitrary("u", [mu], smooth=False)
 
+_telescoped = equal(Sum(_term(mu - 1) - _term(mu), (mu, first, last)), _term(first - 1) - _term(last))
+
 telescope = Claim(
     "fact/telescoping-sum",
     "A sum of differences of neighbours leaves its two ends.",
-    ByInduction(equal(Sum(_term(mu - 1) - _term(mu), (mu, first, last)), _term(first - 1) - _term(last)), last, first),
+    _telescoped,
+    given=[first <= last],
+    steps=[ByInduction(_telescoped.subs(last, nu), nu, first)],
+    held=[first],
 )
 
 left, right = sp.symbols("E_left E_right", nonnegative=True)
@@ -220,11 +227,14 @@ rippled = Claim(
 
 stationarity = Erratum(
     "matrix/coupled-potential/stationarity",
-    "The stationarity condition is precisely (6). If so, the rippled profile solves (6).",
+    "A stationary point of the coupled potential need not solve (6).",
     printed=equal(_rippled[0], mmse((v - sum(_rippled) / 3) / _own_noise)),
     given=[between(0, entry, v) for entry in _rippled],
     counterexample={X: Law({0: 1, 1: 1}), r: Rational(1, 4), ripple: Rational(1, 20)},
     corrected=gradient,
     uses=[rippled],
-    note="A triangle can be singular too, as for L = 8 and w = 2. The proof uses only the direction that holds.",
+    note="The proof of Lemma 7 says that stationarity of the coupled potential is precisely (6). The gradient is Λ "
+    "times the residual of (6), so that needs an invertible Λ, which neither the connected ring nor every triangle "
+    "has. The counterexample is the stationary profile of matrix/coupled-potential/ripple. The proof uses only that "
+    "(6) implies stationarity, and stands.",
 )

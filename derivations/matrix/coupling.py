@@ -49,20 +49,24 @@ triangle = defined("Lambda", [d], (sp.Max(w + 1 - d, 0)) / (w + 1) ** 2)
 _inside = defined("Lambda", [d], (w + 1 - d) / (w + 1) ** 2)
 
 
+def _over_distances(term: Any) -> Any:
+    return Sum(term, (d, 1, w))
+
+
 def transform(kernel: Callable[[Any], Any], angle: Any = theta) -> Any:
     """Σ Λ(|d|) exp(i·d·angle) over −w ≤ d ≤ w."""
-    return kernel(0) + 2 * Sum(kernel(d) * cos(d * angle), (d, 1, w))
+    return kernel(0) + 2 * _over_distances(kernel(d) * cos(d * angle))
 
 
-_dirichlet = 1 + 2 * Sum(cos(d * theta), (d, 1, w))
-_fejer = w + 1 + 2 * Sum((w + 1 - d) * cos(d * theta), (d, 1, w))
+_dirichlet = 1 + 2 * _over_distances(cos(d * theta))
+_fejer = w + 1 + 2 * _over_distances((w + 1 - d) * cos(d * theta))
 
 _box = equal((1 - cos(theta)) * _dirichlet, cos(w * theta) - cos((w + 1) * theta))
 _tent = equal((1 - cos(theta)) * _fejer, 1 - cos((w + 1) * theta))
 
 dirichlet = Claim(
     "matrix/dirichlet-kernel",
-    "The transform of a box.",
+    "The Fourier transform of a box, in closed form.",
     _box,
     steps=[ByInduction(_box.subs(w, k), k, 0)],
     held=[theta],
@@ -70,7 +74,7 @@ dirichlet = Claim(
 
 fejer = Claim(
     "matrix/fejer-kernel",
-    "The transform of a triangle.",
+    "The Fourier transform of a triangle, in closed form.",
     _tent,
     steps=[ByInduction(_tent.subs(w, k), k, 0)],
     uses=[dirichlet],
@@ -79,14 +83,14 @@ fejer = Claim(
 
 stochastic = Claim(
     "matrix/triangle/stochastic",
-    "i) Each row sums to 1, and so does each column, since by ii) the matrix is symmetric.",
+    "Condition i): each row of the triangle sums to 1, and by symmetry each column.",
     equal(transform(_inside, 0), 1),
-    steps=[ByInduction(equal(Sum(d, (d, 1, w)), w * (w + 1) / 2), w, 0)],
+    steps=[ByInduction(equal(_over_distances(d), w * (w + 1) / 2), w, 0)],
 )
 
 support = Claim(
     "matrix/triangle/support",
-    "iii) It is positive up to the distance w, and vanishes beyond.",
+    "Condition iii): the triangle is positive up to the distance w, and vanishes beyond.",
     And(
         Implies(d <= w, And(triangle(d) > 0, equal(triangle(d), _inside(d)))),
         Implies(d > w, equal(triangle(d), 0)),
@@ -95,18 +99,18 @@ support = Claim(
 
 smooth = Claim(
     "matrix/triangle/smooth",
-    "iv) Neighbouring entries differ by at most 1/w².",
+    "Condition iv): neighbouring entries of the triangle differ by at most 1/w².",
     Abs(triangle(d) - triangle(d + 1)) <= 1 / w**2,
     given=[w >= 1],
 )
 
 nonnegative_transform = Claim(
     "matrix/triangle/transform",
-    "v) Its Fourier transform is nowhere negative.",
+    "Condition v): the Fourier transform of the triangle is nowhere negative.",
     relation(transform(_inside), ">=", 0),
     steps=[
         Implies(equal(cos(theta), 1), ByInduction(equal(cos(k * theta), 1), k, 0)),
-        Implies(equal(cos(theta), 1), relation(Sum((w + 1 - d) * cos(d * theta), (d, 1, w)), ">=", 0)),
+        Implies(equal(cos(theta), 1), relation(_over_distances((w + 1 - d) * cos(d * theta)), ">=", 0)),
         _fejer >= 0,
     ],
     uses=[fejer],
@@ -128,20 +132,20 @@ is_stochastic = [ForAll(kernel(d) > 0, d, 0, w), equal(transform(kernel, 0), 1)]
 
 def _applied(mode: Callable[[Any], Any]) -> Any:
     """Row μ of Λ times the vector mode(θμ)."""
-    return kernel(0) * mode(theta * mu) + Sum(kernel(d) * (mode(theta * (mu + d)) + mode(theta * (mu - d))), (d, 1, w))
+    return kernel(0) * mode(theta * mu) + _over_distances(kernel(d) * (mode(theta * (mu + d)) + mode(theta * (mu - d))))
 
 
 modes = Claim(
     "matrix/eigenvalues/modes",
-    "The Fourier modes are eigenvectors, and the eigenvalues are the transform.",
+    "The Fourier modes are eigenvectors of Λ, and its transform gives the eigenvalues.",
     And(*(equal(_applied(mode), transform(kernel) * mode(theta * mu)) for mode in (cos, sin))),
 )
 
-_deficit = Sum(kernel(d) * (1 - cos(d * theta)), (d, 1, w))
+_deficit = _over_distances(kernel(d) * (1 - cos(d * theta)))
 
 at_most_one = Claim(
     "matrix/eigenvalues/at-most-one",
-    "None exceeds 1, the eigenvalue of the constant vector and the only one of the decoupled system.",
+    "No eigenvalue of Λ exceeds 1, which is every eigenvalue of the decoupled system.",
     transform(kernel) <= 1,
     given=is_stochastic,
     steps=[relation(_deficit, ">=", 0)],
@@ -149,7 +153,7 @@ at_most_one = Claim(
 
 below_one = Claim(
     "matrix/eigenvalues/below-one",
-    "For w ≥ 1, those of all other modes are below 1.",
+    "For w ≥ 1, every mode but the constant one has an eigenvalue below 1.",
     transform(kernel) < 1,
     given=[*is_stochastic, w >= 1, cos(theta) < 1],
     steps=[ByInduction(_deficit.subs(w, k) >= kernel(1) * (1 - cos(theta)), k, 1, w)],

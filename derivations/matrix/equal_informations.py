@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import sympy as sp
+
 from ..claims import Cited, Claim, Erratum
 from ..language import (
     And,
@@ -13,6 +15,7 @@ from ..language import (
     Limsup,
     Nonincreasing,
     X,
+    arbitrary,
     between,
     chain,
     constant,
@@ -65,22 +68,31 @@ _ordered_forms = ForAll(forms <= 0, t, 0, 1)
 _comparable = [*_diagonals, _ordered_forms, rows, renamed(rows, _swapped)]
 _independent = [moments, square**2 <= fourth, fourth <= M**4]
 
+monotone = Claim(
+    "matrix/lemma-6/monotone",
+    "If qᵀΛq ≤ qᵀΛ′q along the path, the free energy rises along it, up to O(1) as n grows.",
+    Nonincreasing(path.free_entropy - size * slack * t, t, 0, 1),
+    given=[bounded, *_diagonals, _ordered_forms],
+    uses=[remainder],
+    held=[n, L, noise],
+)
+
+_start, _end = (substitute(path.free_entropy, {t: time}) for time in (0, 1))
+
 free_energies = Claim(
     "matrix/lemma-6/free-energies",
     "If qᵀΛq ≤ qᵀΛ′q along the path, the free energy of Λ is the larger, up to O(1) as n grows.",
-    ring(Lambda).free_entropy <= ring(Other).free_entropy + size * slack,
-    given=[bounded, *_diagonals, _ordered_forms],
-    steps=[
-        Nonincreasing(path.free_entropy - size * slack * t, t, 0, 1),
-        substitute(path.free_entropy, {t: 1}) <= substitute(path.free_entropy, {t: 0}) + size * slack,
-    ],
-    uses=[remainder],
+    chain(
+        ring(Lambda).free_entropy, "=", _end, "<=", _start + size * slack, "=", ring(Other).free_entropy + size * slack
+    ),
+    given=monotone.given,
+    uses=[monotone],
     held=[n, L, noise],
 )
 
 order = Claim(
     "matrix/lemma-6/order",
-    "So is its information.",
+    "If qᵀΛq ≤ qᵀΛ′q along the path, the information of Λ is the larger, up to O(1) as n grows.",
     ring(Other).information <= ring(Lambda).information + margin,
     given=[bounded, *_comparable, *_independent],
     steps=[relation(trace, ">=", 0), renamed(trace, _swapped) <= size],
@@ -124,12 +136,12 @@ ordering = Claim(
 
 copies = Erratum(
     "matrix/lemma-6/copies",
-    "For w = 0 the information is L times I(S; W).",
+    "The decoupled ring is L + 1 copies of the model, not L.",
     printed=equal(ring(decoupled).information, L * I(n, noise)),
     counterexample={X: Law({0: 1, 1: 1}), decoupled: 1, L: 0, n: 1, noise: 1},
     corrected=Cited(
         "matrix/lemma-6/copies/corrected",
-        "It is L + 1 times I(S; W). For w = L/2 it is the information of one system of size n(L + 1).",
+        "For w = 0 the information is (L + 1)·I(S; W). For w = L/2 it is that of one system of size n(L + 1).",
         And(
             equal(ring(decoupled).information, (L + 1) * I(n, noise)),
             equal(ring(connected).information, I(size, noise)),
@@ -137,7 +149,8 @@ copies = Erratum(
         source="the information of independent systems adds up, and (5) with Λ = 1/(L + 1) is (1)",
         given=discrete,
     ),
-    note="The ring has L + 1 blocks. The ratio of the two tends to 1.",
+    note="The end of the proof of Lemma 6 says that the information for w = 0 is L times I(S; W). The ring has L + 1 "
+    "blocks, so the factor is L + 1. The lemma stands.",
 )
 
 window = constant("w", integer=True, nonnegative=True)
@@ -176,21 +189,42 @@ subsequence = Cited(
 
 _upper, _lower = Limsup(per_variable), Liminf(per_variable)
 
+at_fixed_length = Claim(
+    "matrix/lemma-6/fixed-length",
+    "As n grows at a fixed L, only the seed sets the ring apart from the plain model.",
+    chain(limit(noise) - _seed, "<=", _lower, "<=", _upper, "<=", limit(noise) + _seed),
+    given=is_ring,
+    steps=[_upper <= Limsup(_highest), _lower >= Liminf(_lowest)],
+    uses=[sandwich, limit_exists, subsequence],
+    held=[n, L, noise],
+)
+
+_sequence = arbitrary("u", [L], smooth=False)
+_centre, _radius = sp.symbols("c r", real=True)
+_bounds = _centre - _radius / (L + 1), _centre + _radius / (L + 1)
+
+squeeze = Claim(
+    "fact/squeeze",
+    "A sequence within O(1/L) of a number tends to it.",
+    equal(Limit(_sequence(L), L), _centre),
+    given=[ForAll(between(_bounds[0], _sequence(L), _bounds[1]), L)],
+    steps=[Liminf(_sequence(L), L) >= Liminf(_bounds[0], L), Limsup(_sequence(L), L) <= Limsup(_bounds[1], L)],
+    held=[_centre, _radius],
+)
+
+_squeezed = {_centre: limit(noise), _radius: _seed * (L + 1)}
+
 lemma_6 = Claim(
     "matrix/lemma-6",
     "The coupled and the original system have the same information per variable.",
     And(*(equal(Limit(inner, L), Limit(I(n, noise) / n)) for inner in (_upper, _lower))),
     given=is_ring,
-    steps=[
-        _upper <= Limsup(_highest),
-        _upper <= limit(noise) + _seed,
-        _lower >= Liminf(_lowest),
-        _lower >= limit(noise) - _seed,
-        *(Limsup(inner, L) <= Limsup(limit(noise) + _seed, L) for inner in (_upper, _lower)),
-        *(Liminf(inner, L) >= Liminf(limit(noise) - _seed, L) for inner in (_upper, _lower)),
+    uses=[
+        at_fixed_length,
+        limit_exists,
+        *(squeeze.at({_sequence: sp.Lambda(L, inner), **_squeezed}) for inner in (_upper, _lower)),
     ],
-    uses=[sandwich, limit_exists, subsequence],
-    held=[n, L, noise],
+    held=[n, noise],
     note="The inner limit is taken both as an upper and as a lower one: the argument does not show that it exists at "
     "a fixed L once there is a seed.",
 )

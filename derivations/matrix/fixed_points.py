@@ -1,5 +1,7 @@
 """Section 1.2: the stationary points, and where state evolution ends."""
 
+from typing import Any
+
 import sympy as sp
 
 from .. import capacity, facts
@@ -48,7 +50,7 @@ E_inf = function("E^oo", [noise], smooth=False)
 is_biased = relation(prior_mean(), "!=", 0)
 
 
-def stationary(point: sp.Expr) -> sp.Basic:
+def stationary(point: Any) -> Any:
     """The point is in [0, v], and solves the fixed point equation of (4) at Δ."""
     return And(between(0, point, v), Implies(point <= v, substitute(is_fixed, {error: point})))
 
@@ -113,12 +115,17 @@ in_range = Claim(
     "matrix/state-evolution/range",
     "State evolution stays in [0, v].",
     ByInduction(between(0, iterate(t, noise), v), t, 0),
+    held=[noise],
     uses=[tracked, facts.mmse_is_nonnegative, facts.mmse_is_bounded, facts.second_moment_is_nonnegative],
 )
 
 falling = ByInduction(iterate(t + 1, noise) <= iterate(t, noise), t, 0)
 decreasing = Claim(
-    "matrix/state-evolution/decreasing", "Eᵗ falls.", falling, uses=[tracked, in_range, mmse_falls], held=[noise]
+    "matrix/state-evolution/decreasing",
+    "The errors Eᵗ of state evolution fall.",
+    falling,
+    uses=[tracked, in_range, mmse_falls],
+    held=[noise],
 )
 
 converges = Cited(
@@ -131,14 +138,14 @@ converges = Cited(
 
 ends = Claim(
     "matrix/state-evolution/limit",
-    "E^∞ exists, and is a fixed point.",
+    "State evolution has a limit E^∞, which is a fixed point.",
     converges.statement,
     uses=[converges, decreasing, in_range],
 )
 
 largest = Claim(
     "matrix/state-evolution/largest",
-    "It is the largest one.",
+    "State evolution ends at the largest fixed point.",
     error <= E_inf(noise),
     given=[stationary(error)],
     steps=[ByInduction(error <= iterate(t, noise), t, 0), error <= Liminf(iterate(t, noise), t)],
@@ -167,7 +174,7 @@ decay = Cited(
 
 one_fixed_point = Erratum(
     "matrix/definition-4/small-noise",
-    "For small enough Δ the fixed point is unique.",
+    "For a centred prior the fixed point is not unique at small Δ.",
     printed=equal(Spiked().at(noise=noise).fixed_points, 1),
     counterexample={X: Law({-1: 1, 1: 1}), noise: Rational(1, 3)},
     corrected=Claim(
@@ -181,28 +188,34 @@ one_fixed_point = Erratum(
         uses=[decay, below_the_variance, below_the_variance.at({error: other})],
     ),
     kind="hypothesis",
-    note="A centred prior has the fixed point E = v at every Δ, and by matrix/definition-4/centred another at every "
-    "small Δ. So Δ_AMP is not defined for it, nor for the two communities of Section 2. The paper has in mind a small "
-    "bias, which it suggests just before the definition.",
+    note="Definition 4 and item 1 of Section 1.3 say that the fixed point is unique for small enough Δ. That needs E "
+    "S ≠ 0: a centred prior, such as that of the two communities, has the fixed point E = v at every Δ, and another "
+    "at every small Δ (matrix/definition-4/centred). The paper suggests a small bias just before, and with it the "
+    "definition stands.",
+)
+
+_ceiling = log(1 + r) - r / 2
+
+below_a_line = Claim(
+    "fact/logarithm-below-half",
+    "From r = 3 on, ln(1 + r) is below r/2.",
+    _ceiling < 0,
+    given=[r >= 3],
+    steps=[Nonincreasing(_ceiling, r, 3, oo), _ceiling <= _ceiling.subs(r, 3)],
 )
 
 centred = Claim(
     "matrix/definition-4/centred",
-    "For every prior and every Δ ≤ v²/3, the potential is least at a fixed point other than E = v.",
-    E_star(noise) < v,
-    given=[3 * noise <= v**2],
-    steps=[
-        Nonincreasing(log(1 + r) - r / 2, r, 3, oo),
-        log(1 + v**2 / noise) - v**2 / noise / 2 <= log(4) - Rational(3, 2),
-        i_RS(0, noise) < i_RS(v, noise),
-    ],
+    "For every prior and every Δ ≤ v²/3, the potential is lower at E = 0 than at E = v, so its minimum is not at v.",
+    i_RS(0, noise) < i_RS(v, noise),
+    given=[3 * noise <= v**2, v > 0],
     uses=[
-        attained,
-        capacity.capacity.at(P=v),
+        below_a_line.at(r=v**2 / noise),
+        capacity.capacity.at(P=v, r=v / noise),
         facts.information_from_free_entropy,
         facts.no_information_without_signal,
-        facts.second_moment_is_nonnegative,
     ],
+    held=[noise],
 )
 
 inflexion = Claim(

@@ -84,7 +84,7 @@ hamiltonian = Definition(
 
 likelihood = Claim(
     "matrix/eq-9/likelihood",
-    "It is minus the log-likelihood of (5), up to terms without x.",
+    "The Hamiltonian (9) is minus the log-likelihood of (5), up to terms without x.",
     equal(H, ring(Lambda).hamiltonian),
 )
 
@@ -99,13 +99,13 @@ trace = site_sum(Lambda[i, i], i, size=size)
 
 free_energy = Erratum(
     "matrix/free-energy",
-    "The information is the free energy plus n(L + 1)v²/4.",
+    "The term between the information and the free energy lacks a factor 1/Δ.",
     printed=equal(_excess, size * square**2 / 4),
     given=[rows, moments],
     counterexample={X: Law({1: 1}), Lambda: 1, n: 4, L: 0, noise: 10, square: 1, fourth: 1},
     corrected=Claim(
         "matrix/free-energy/corrected",
-        "The term is n(L + 1)v²/(4Δ), and a part from the diagonal that does not grow with n.",
+        "The information is the free energy, plus n(L + 1)v²/(4Δ), plus a diagonal part that does not grow with n.",
         equal(_excess, size * square**2 / (4 * noise) + (2 * fourth - square**2) * trace / (4 * n * noise)),
         given=[rows, moments],
         steps=[
@@ -117,7 +117,9 @@ free_energy = Erratum(
             ),
         ],
     ),
-    note="The factor 1/Δ is missing. The term is the same for every ring, so no comparison is affected.",
+    note="The proof of Lemma 6 says that the information is the free energy plus n(L + 1)v²/4. The term is n(L + "
+    "1)v²/(4Δ), with a part of order L from the diagonal. Its leading part is the same for every ring, so the lemma "
+    "stands.",
 )
 
 
@@ -132,7 +134,7 @@ _half = Rational(1, 2)
 
 sign = Erratum(
     "matrix/eq-10/sign",
-    "The derivative of the free energy, with its remainder written out.",
+    "The main term of (10) has the wrong sign.",
     printed=equal(rate, forms + diagonal),
     given=[t <= 1],
     counterexample={
@@ -146,19 +148,21 @@ sign = Erratum(
     },
     corrected=Claim(
         "matrix/eq-10/sign/corrected",
-        "The main term has a minus sign. The remainder is all from the diagonal i = j.",
+        "(10) holds with a minus sign, and a remainder that is all from the diagonal i = j.",
         equal(rate, -forms + diagonal),
         given=[t <= 1],
     ),
-    note="The counterexample is the ±1 prior, up to the sign of the whole signal, which the model does not see. With "
-    "the printed sign the informations would come out in the reverse order; the order that the paper states is right.",
+    note="The right side of (10) needs a minus sign, and the sentences around it change to match. The order of the "
+    "informations that the paper draws from it is the right one, so Lemma 6 stands. The remainder is written out "
+    "here. The counterexample has two blocks, and is the ±1 prior up to the sign of the whole signal, which the model "
+    "does not see.",
 )
 
 _constant = between_rings(1 / (L + 1), sp.KroneckerDelta(i, j), feature=1, block=1)
 
 remainder = Erratum(
     "matrix/eq-10/remainder",
-    "The remainder is O(1/(nL)), and so vanishes as L grows. Here S = 1 and n = 1, and w = L/2 meets w = 0.",
+    "The remainder of (10) is not O(1/(nL)).",
     printed=equal(Limit(-D(_constant.free_entropy, t) / (L + 1), L), 0),
     given=[t <= 1],
     counterexample={noise: 1, t: _half},
@@ -174,8 +178,9 @@ remainder = Erratum(
         held=[t, noise, n, L],
         uses=[sign],
     ),
-    note="For S = 1 every overlap is 1, so the main term vanishes with either sign, and the left side is the "
-    "remainder. Lemma 6 lets n grow first, and is not affected.",
+    note="(10) prints the remainder O(1/(nL)), which would vanish as L grows; it is O(1/n). The counterexample takes "
+    "S = 1, for which the main term is 0 with either sign, and n = 1, and joins w = 0 to w = L/2. Lemma 6 lets n grow "
+    "first, and stands.",
 )
 
 derivative = Parts("matrix/eq-10", "The derivative of the free energy along the interpolation.", [sign, remainder])

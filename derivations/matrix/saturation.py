@@ -1,5 +1,7 @@
 """Lemma 7: threshold saturation"""
 
+from typing import Any
+
 import sympy as sp
 
 from ..claims import Cited, Claim
@@ -35,7 +37,7 @@ _functions = {kernel: Lambda(d, _entries(d, w)), profile: Lambda(mu, _saturated(
 _ends = {first: _from, last: _to, left: E_good(noise), right: peak}
 
 
-def _on_saturated(statement: sp.Basic) -> sp.Basic:
+def _on_saturated(statement: Any) -> Any:
     for general, particular in _functions.items():
         statement = statement.replace(general, particular)
     return substitute(statement, _ends)
@@ -92,7 +94,7 @@ coupled_threshold = [
 
 wide = Claim(
     "matrix/lemma-7/wide-window",
-    "So a wide one has its threshold above any given Δ < Δ_RS.",
+    "For any Δ < Δ_RS, a wide enough window has its threshold above Δ.",
     noise <= Delta_ring,
     given=[*scenario, coupled_threshold[0], noise < Delta_RS, w >= sp.Max(K / _gap, 0) + 1, 2 * w <= L],
     uses=[narrow],
@@ -101,7 +103,7 @@ wide = Claim(
 
 in_the_limit = Claim(
     "matrix/lemma-7/limit",
-    "And so has the limit of long rings with wide windows.",
+    "Δ_AMP,coup is at least every Δ < Δ_RS.",
     noise <= Delta_coupled,
     given=[*scenario, *coupled_threshold, noise < Delta_RS],
     steps=[noise <= Liminf(Liminf(Delta_ring, L), w)],
@@ -114,5 +116,6 @@ lemma_7 = Claim(
     "Threshold saturation: on the ring, AMP works up to Δ_RS.",
     Delta_coupled >= Delta_RS,
     given=[*scenario, *coupled_threshold],
+    note="It assumes one transition and E S ≠ 0, as Section 1.3 does, and takes Δ_AMP,coup to be finite.",
     uses=[in_the_limit.at({noise: (Delta_coupled + Delta_RS) / 2})],
 )

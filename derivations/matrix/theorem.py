@@ -2,34 +2,26 @@
 
 from typing import Any
 
-from sympy import Symbol
-
-from ..claims import Cited, Claim, Definition, Erratum, Parts
+from ..claims import Cited, Claim, Definition, Parts
 from ..language import (
     And,
     ForAll,
     Implies,
     Inf,
     Lambda,
-    Law,
     Limit,
     Limsup,
-    O,
-    Rational,
-    X,
     chain,
     constant,
     equal,
     function,
     n,
-    relation,
 )
 from .branches import (
     Delta_Opt,
     Delta_RS,
     a,
     agree,
-    amp_is_optimal,
     analytic,
     analytic_up_to,
     b,
@@ -37,96 +29,20 @@ from .branches import (
     g,
     information_threshold,
     least,
-    least_slope,
     least_value,
     limit,
     limit_exists,
     locality,
-    matrix_error,
     one_singularity,
     scenario,
 )
 from .coupling import L
 from .equal_informations import is_admissible, is_ring, lemma_6, per_variable
-from .fixed_points import Delta_AMP, E_inf, E_star, attained, ends
-from .model import I, M, Mmmse, discrete, i_mmse, slope
-from .potential import error, i_RS, iterate, noise, other, t, v
+from .fixed_points import Delta_AMP, attained
+from .information_bounds import below, eq_8, slopes_ordered
+from .model import I, discrete
+from .potential import i_RS, noise, other, v
 from .saturation import Delta_coupled, coupled_threshold, lemma_7
-
-upper_bound = Erratum(
-    "matrix/upper-bound",
-    "For all n, I(S; W)/n is at most the potential at any E, and so at most its minimum.",
-    printed=I(n, noise) / n <= i_RS(error, noise),
-    given=[error <= v],
-    counterexample={X: Law({0: 1, 1: 1}), n: 1, noise: 1, error: Rational(1, 4)},
-    corrected=Cited(
-        "matrix/upper-bound/corrected",
-        "It holds up to O(1/n).",
-        I(n, noise) / n <= least(noise) + O(1 / n, M**4 / (2 * noise * n)),
-        source="Krzakala, Xu and Zdeborová (2016), by Guerra's interpolation",
-        given=discrete,
-    ),
-    note="The observed diagonal adds information. Only the limit is used.",
-)
-
-below = Claim(
-    "matrix/upper-bound/limit",
-    "The limit is at most the least potential.",
-    limit(noise) <= least(noise),
-    given=discrete,
-    steps=[Limsup(I(n, noise) / n) <= Limsup(least(noise) + M**4 / (2 * noise * n))],
-    uses=[upper_bound, limit_exists],
-    held=[noise],
-)
-
-amp_error = function("MSE_AMP", [n, t, noise], smooth=False)(n, t, noise)
-
-amp_matrix_error = Cited(
-    "cited/amp-matrix-error",
-    "At step t, the matrix error of AMP tends to v² − (v − Eᵗ)². Like that of any estimate, it is at least the MMSE.",
-    And(equal(Limit(amp_error), matrix_error(iterate(t, noise))), Mmmse(n, noise) <= amp_error),
-    source="Deshpande and Montanari (2014)",
-    given=discrete,
-)
-
-_worst = Limsup(Mmmse(n, noise))
-
-floor = Symbol("e", real=True)
-
-late_steps = Claim(
-    "matrix/eq-7/late-steps",
-    "A bound on the matrix error of every step holds in the limit.",
-    floor <= matrix_error(E_inf(noise)),
-    given=[ForAll(floor <= matrix_error(iterate(t, noise)), t)],
-    steps=[floor <= Limsup(matrix_error(iterate(t, noise)), t)],
-    uses=[ends],
-    held=[noise],
-)
-
-eq_7 = Claim(
-    "matrix/eq-7",
-    "AMP cannot improve on the matrix-MMSE.",
-    matrix_error(E_inf(noise)) / 4 >= Limsup(Mmmse(n, noise) / 4),
-    given=discrete,
-    steps=[_worst <= Limsup(amp_error), _worst <= matrix_error(iterate(t, noise))],
-    uses=[amp_matrix_error, late_steps.at(e=_worst)],
-    held=[noise],
-)
-
-slopes_ordered = slope(least(noise)) >= Limsup(slope(I(n, noise)) / n)
-
-eq_8 = Claim(
-    "matrix/eq-8",
-    "Where AMP is optimal, the least potential is at least as steep as the information.",
-    slopes_ordered,
-    given=[*scenario, (noise < Delta_AMP) | (noise > Delta_RS)],
-    steps=[
-        Limsup(slope(I(n, noise)) / n) <= Limsup(Mmmse(n, noise) / 4 + M**4 / n),
-        And(relation(noise, "!=", Delta_RS), equal(E_inf(noise), E_star(noise))),
-    ],
-    uses=[eq_7, i_mmse.at(N=n), least_slope, amp_is_optimal, one_singularity],
-    held=[noise],
-)
 
 
 def shortfall(at: Any) -> Any:
@@ -143,7 +59,7 @@ integration = Cited(
 
 from_zero = Cited(
     "cited/zero-noise",
-    "That range may start at Δ = 0, where both sides of (3) are the entropy of P₀.",
+    "(8) may be integrated from Δ = 0, where both sides of (3) are the entropy of P₀.",
     shortfall(b) <= 0,
     source="the proof sketch of Theorem 1, which exchanges the limits of small Δ and large n",
     given=[*discrete, ForAll(Implies(noise < b, slopes_ordered), noise)],
@@ -160,7 +76,7 @@ low_noise = Claim(
 
 high_noise = Claim(
     "matrix/eq-3/high-noise",
-    "If it holds at Δ_RS, it holds beyond.",
+    "If (3) holds at Δ_RS, it holds beyond.",
     equal(limit(b), least(b)),
     given=[*scenario, equal(limit(Delta_RS), least(Delta_RS)), b >= Delta_RS],
     uses=[integration.at(a=Delta_RS), eq_8, below],
@@ -180,7 +96,7 @@ _same_kind = locality.at({f: Lambda(noise, limit(noise)), g: Lambda(noise, least
 
 analytic_range = Claim(
     "matrix/eq-3/analytic-range",
-    "So it holds up to the smaller of Δ_Opt and Δ_RS.",
+    "(3) holds up to the smaller of Δ_Opt and Δ_RS.",
     equal(limit(noise), least(noise)),
     given=[*_opt, noise <= Delta_Opt, noise <= Delta_RS],
     steps=[And(analytic(limit, noise), analytic(least, noise))],
@@ -219,7 +135,7 @@ coupled_limit_defined = Definition(
 
 same_limit = Claim(
     "matrix/thresholds/same-limit",
-    "By Lemma 6 the ring has the same limit.",
+    "A long ring has the same information per variable as the original model.",
     equal(coupled_limit(noise), limit(noise)),
     given=is_ring,
     uses=[coupled_limit_defined, lemma_6, limit_exists],
@@ -275,7 +191,7 @@ thresholds = Claim(
 
 everywhere = Claim(
     "matrix/eq-3/everywhere",
-    "So (3) holds at every noise.",
+    "The limit of I(S; W)/n equals the least potential at every noise.",
     equal(limit(noise), least(noise)),
     given=hypotheses,
     uses=[thresholds, analytic_range, analytic_range.at({noise: Delta_RS}), high_noise],
@@ -286,6 +202,7 @@ formula = Claim(
     "The information per variable tends to the least value of the potential.",
     equal(Limit(I(n, noise) / n), Inf(i_RS(other, noise), other, 0, v)),
     given=hypotheses,
+    note="It assumes one transition and E S ≠ 0; see Theorem 1.",
     uses=[everywhere, limit_exists, least_value, attained],
     held=[noise],
 )
@@ -295,7 +212,8 @@ theorem_1 = Parts(
     "The one-letter formula for the mutual information.",
     [formula, thresholds],
     note="The deduction needs two hypotheses that the theorem does not print: that there is one transition, which "
-    "three stationary points do not ensure (matrix/one-transition), and E S ≠ 0, which the paper gets by a bias that "
-    "it removes at the end. Without a transition, matrix/eq-3/low-noise is the whole proof. Neither gap touches the "
-    "formula: Lelarge and Miolane (2019) prove it for every prior with a second moment.",
+    "three stationary points do not ensure (matrix/one-transition), and E S ≠ 0, which the paper gets from a bias "
+    "that it removes at the end. It takes the thresholds to be finite; with no transition the paper needs only its "
+    "step for low noise. Neither gap touches the formula, which Lelarge and Miolane (2019) prove for every prior with "
+    "a second moment.",
 )

@@ -19,8 +19,9 @@ _two_branches = ForAll(And(*_ordered), snr, early, late)
 widening = Claim(
     "matrix/one-transition/gap",
     "The gap in potential between two branches of fixed points rises strictly with 1/Δ.",
-    D(_gap, snr) > 0,
-    given=_ordered,
+    ForAll(D(_gap, snr) > 0, snr, early, late),
+    given=[_two_branches],
+    held=[early, late],
     uses=[potential, facts.free_entropy_slope],
 )
 
@@ -66,8 +67,9 @@ one_transition = Erratum(
         given=[early <= late, _two_branches, *(equal(substitute(_gap, {snr: end}), 0) for end in (early, late))],
         uses=[widening, one_zero.at({_curve: sp.Lambda(snr, _gap)})],
         held=[early, late],
-        note="That the same two branches serve at all Δ is a hypothesis of its own. The three scenarios of Section "
-        "1.3, the proof of Theorem 1 and Corollary 5 all need it.",
     ),
     kind="hypothesis",
+    note="Section 1.2 takes at most three stationary points to mean at most one transition, and Section 1.3 draws its "
+    "three scenarios from that. A prior with two scales has two transitions, so having one is a hypothesis of its own. "
+    "Corollary 5 fails without it and the proof of Theorem 1 needs it, but formula (3) stands.",
 )

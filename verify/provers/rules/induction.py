@@ -36,8 +36,8 @@ def _with_last_terms(statement: Any, k: Any, context: Context) -> Any:
     """Each sum whose upper end moves with k, as the sum to one less and its last term."""
     split = {}
     for leaf in leaves(statement):
-        if isinstance(leaf, sp.Sum):
-            body, index, (low, high), build = scope(leaf)
+        if isinstance(leaf, sp.Sum) and (binding := scope(leaf)):
+            body, index, (low, high), build = binding
             if k in free(high) and context.follows(relation(low, "<=", high)):
                 split[leaf] = build(body, index, low, high - 1) + substitute(body, {index: high})
     return _replaced(statement, split)
