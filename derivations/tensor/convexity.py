@@ -33,7 +33,8 @@ from .noise_concentration import F_n
 from .thermal_fluctuations import a, b
 
 f_mean = f_n(fixed)
-noise_norm, mean_norm = Named("|Ztilde|", sqrt(site_sum(Zt[j] ** 2, j))), Named("|<x>|", sqrt(site_sum(mean**2, j)))
+noise_norm = Named(Abs(sp.Symbol("Ztilde")), sqrt(site_sum(Zt[j] ** 2, j)))
+mean_norm = sqrt(site_sum(mean**2, j))
 _weight, _product = sqrt(snr / (2 * R)) / (4 * R), site_sum(mean * Zt[j], j)
 _spread = gibbs((L - gibbs(L)) ** 2)
 

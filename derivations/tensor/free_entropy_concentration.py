@@ -3,7 +3,7 @@
 import sympy as sp
 
 from ..claims import Claim, Definition, Erratum, Parts
-from ..language import And, E, Limit, equal, function, n, relation
+from ..language import And, E, Limit, equal, function, n, relation, substitute
 from . import latent_concentration as latent
 from . import noise_concentration as noise
 from . import weight_concentration as weights
@@ -41,7 +41,7 @@ _bounds = (
     alpha * latent.C_2**2 / (4 * n) + _remainders,
 )
 
-C_F = function("C_F", [snr, R], 3 * sp.Add(*_bounds).xreplace({n: 1, p: 1}))
+C_F = function("C_F", [snr, R], substitute(3 * sum(_bounds), {n: 1, p: 1}))
 polynomial = Definition(
     "tensor/free-entropy-constant", "The polynomial of (113): the three bounds at n = p = 1.", C_F.definition
 )

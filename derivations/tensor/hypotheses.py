@@ -9,8 +9,8 @@ Xp, xp = hidden("X'", "x'")
 Xpp, _ = hidden("X''", "x''")
 layer = Layer(W, S, p, X, Xp, Xpp)
 
-slope_max = constant("varphi'_max", nonnegative=True)
-curvature_max = constant("varphi''_max", nonnegative=True)
+slope_max = constant("varphiprime_max", nonnegative=True)
+curvature_max = constant("varphiprimeprime_max", nonnegative=True)
 latent_max = constant("M_S", nonnegative=True)
 
 generated = Generated(layer, alpha)

@@ -39,6 +39,10 @@ def given_inputs(body: Any) -> Any:
     return E(body, S, W, *layer.outputs)
 
 
+def gradient_label(array: str, function: str) -> Any:
+    return Abs(sp.Function(f"grad_{array}")(sp.Symbol(function))) ** 2
+
+
 _vector_energy = snr * R / 4 * x[j] ** 2 - snr * R / 2 * X[j] * x[j] - sqrt(snr * R / 2) * Zt[j] * x[j]
 _tensor_energy = (
     snr * (1 - t) / (2 * n**2) * x3**2 - snr * (1 - t) / n**2 * X3 * x3 - sqrt(snr * (1 - t)) / n * Z[i1, i2, i3] * x3
@@ -58,7 +62,7 @@ random_free_entropy = Definition(
 )
 
 _in_tensor, _in_vector = partial(F_n, Z[i1, i2, i3]), partial(F_n, Zt[j])
-squared_gradient = Named("|grad_Z F_n|^2", sorted_sum(_in_tensor**2, i1, i2, i3) + site_sum(_in_vector**2, j))
+squared_gradient = Named(gradient_label("Z", "F_n"), sorted_sum(_in_tensor**2, i1, i2, i3) + site_sum(_in_vector**2, j))
 noise_variance = E((F_n - given_inputs(F_n)) ** 2)
 
 poincare = Cited(

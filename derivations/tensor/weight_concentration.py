@@ -10,7 +10,7 @@ from ..language.layers import SameSite
 from .hypotheses import Xp, latent_max, regular, slope_max, xp
 from .interpolation import R, Zt, t
 from .model import S, W, i, j, k, l, p, phi, phi_max, s, snr
-from .noise_concentration import F_n, gibbs, given_inputs, partial
+from .noise_concentration import F_n, gibbs, given_inputs, gradient_label, partial
 
 
 def over_other_sites(summand: Any, site: Any, first: Any, second: Any) -> Any:
@@ -112,7 +112,7 @@ derivative_bound = Claim(
     note=_PRINTED_ORDER,
 )
 
-squared_gradient = Named("|grad_W g|^2", site_sum(site_sum(slope**2, j, size=p), i))
+squared_gradient = Named(gradient_label("W", "g"), site_sum(site_sum(slope**2, j, size=p), i))
 weight_variance = E((g - E(F_n, S)) ** 2)
 
 poincare = Cited(
