@@ -4,6 +4,7 @@ from itertools import pairwise
 from typing import Any, Self
 
 import sympy as sp
+from sympy.core.cache import cacheit
 
 from .brackets import Bracket, E, LogPartition, Named, at_signal, n, sites, sorted_sum
 from .variables import Noise, Sample, Signal, Z, x
@@ -27,6 +28,7 @@ class Channel(sp.Basic):
     may hold side information. Feature and snr may depend on the indices, and are then symmetric in them.
     """
 
+    @cacheit
     def __new__(cls, snr: Any, feature: Any, noise: Noise, size: Any = n) -> Self:
         snr, feature = sp.sympify(snr, strict=True), sp.sympify(feature, strict=True)
         slots = _slots(len(noise.indices))

@@ -152,5 +152,6 @@ at_zero = Claim(
 lemma_3 = Parts(
     "tensor/lemma-3",
     "The latent information is concave, and its transform is convex and finite on (−∞, 0).",
-    [information_shape, transform_shape, infinite, finite, closed_form, at_zero],
+    [information_shape, transform_shape, infinite, finite.corrected, at_zero],
+    note="The lemma holds as stated. One display of its proof does not: see tensor/lemma-3/finite.",
 )

@@ -5,7 +5,7 @@ Every step holds wherever the term is defined, whatever the hypotheses.
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from math import comb, prod
 from typing import Any
@@ -128,6 +128,8 @@ class Normaliser:
             return self._raised(factor.base, -exponent)
         if exponent.is_Rational or not factor.is_positive:
             return self._monomial(factor**exponent)
+        if factor.is_Rational and (primes := _primes(factor)) != {factor: 1}:
+            return self._product(self._raised(prime, self(power * exponent)) for prime, power in primes.items())
         base, inner = factor.as_base_exp() if not factor.is_Rational else (factor, 1)
         if not base.is_positive:
             base, inner = factor, 1
@@ -152,9 +154,8 @@ class Normaliser:
         positive, others = sp.sift([*sp.Mul.make_args(monomial), rest], lambda f: bool(f.is_positive), binary=True)
         terms = [sp.log(sp.Mul(*others), evaluate=False)] if others else []
         for factor in positive:
-            if factor.is_Rational and max(factor.p, factor.q) < 2**64:
-                primes: Any = sp.factorrat(factor)
-                terms += [power * sp.log(prime) for prime, power in primes.items()]
+            if factor.is_Rational:
+                terms += [power * sp.log(prime) for prime, power in _primes(factor).items()]
             elif (factor.is_Pow or isinstance(factor, sp.exp)) and factor.as_base_exp()[0].is_positive:
                 base, power = factor.as_base_exp()
                 terms.append(self(power * sp.log(base)))
@@ -187,9 +188,16 @@ class Normaliser:
             elif kind is sp.Integral:
                 total = self._integral(inside, variable, low, high)
             else:
-                total = _renamed(lambda f, *limit: sp.Sum(f, limit), inside, variable, low, high)
+                total = self._sum(inside, variable, low, high)
             terms.append(self._product([outside, total]))
         return sp.Add(*terms)
+
+    def _sum(self, body: Any, variable: Any, low: Any, high: Any) -> Any:
+        base, power = body.as_base_exp()
+        if base == variable and power.is_Integer and 0 < power <= MAX_UNROLLED:
+            faulhaber: Any = sp.bernoulli(power + 1, variable) / (power + 1)
+            return self(faulhaber.xreplace({variable: high + 1}) - faulhaber.xreplace({variable: low}))
+        return _renamed(lambda f, *limit: sp.Sum(f, limit), body, variable, low, high)
 
     def _integral(self, body: Any, variable: Any, low: Any, high: Any) -> Any:
         base, power = body.as_base_exp()
@@ -236,6 +244,7 @@ def normaliser(hypotheses: tuple[Any, ...] = ()) -> Normaliser:
     return Normaliser(hypotheses)
 
 
+@lru_cache(maxsize=20_000)
 def common_factor(term: Any) -> tuple[Any, Any]:
     """A term in normal form, as a monomial times a sum without a common factor or a denominator."""
     if not term.is_Add:
@@ -249,6 +258,12 @@ def common_factor(term: Any) -> tuple[Any, Any]:
         sp.Mul(*(base ** (table.get(base, 0) - least.get(base, 0)) for base in {*table, *bases})) for table in tables
     )
     return content * monomial, sp.Add(*(part.as_coeff_Mul()[0] * r for part, r in zip(term.args, rest, strict=True)))
+
+
+def _primes(number: Any) -> dict[Any, int]:
+    """The powers that make up a positive rational. One that is too large to factor stays whole."""
+    powers: Any = sp.factorrat(number) if max(number.p, number.q) < 2**64 else {number: 1}
+    return {sp.S(prime): power for prime, power in powers.items()}
 
 
 def _shared_power(base: Any, powers: list[Any]) -> Any:
