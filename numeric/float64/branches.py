@@ -153,7 +153,7 @@ class Branches:
         low, high = max(lower.low, upper.low), min(lower.high, upper.high)
         if low > high:
             return None
-        if lower.uninformed:
+        if lower.uninformed or self._at_onset(lower, low):
             self._reach_zero(upper.start)
 
         shortfall = partial(self._shortfall, lower, upper)
@@ -167,10 +167,15 @@ class Branches:
 
     def _shortfall(self, lower: Piece, upper: Piece, level: float) -> tuple[float, float]:
         """log(snr ÷ the mean of snr(t) with respect to q^k), whose slope is 1 at the tie."""
+        lower = self.pieces[0] if self._at_onset(lower, level) else lower
         start, end = (float(self.locate(piece, np.array([level]))[0]) for piece in (lower, upper))
         start, logs = max(start, self.tracing.ends[0]), self.tracing.log_overlap
         width = 1 if lower.uninformed else -math.expm1(self.curve.order * (logs.at(start) - logs.at(end)))
         return -math.log1p(max(self.tracing.excess_area(level, start, end) / width, -1 + 1e-15)), 1.0
+
+    def _at_onset(self, piece: Piece, level: float) -> bool:
+        """There the piece meets q = 0, which no finite t reaches."""
+        return self.has_onset and piece.start == -INFINITY and level == 0
 
     def _reach_zero(self, fold: float) -> None:
         """Trace down to where the area that is left out, about max(snr(t), snr)·q^k, is below rounding."""

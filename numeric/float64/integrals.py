@@ -88,8 +88,9 @@ class Integrals:
             linear = (block.y + (root * self.means.values[block.origin])[:, None]) * (root / (1 + snr))[:, None]
             return density * total * (first / total - linear) ** 2
 
-        # It may vanish, so it is held only to its own rounding and to the r² that it is added to.
-        return self._whole_line(r, integrand, r**2, lambda total: total + 0.01 * np.sqrt(total * r) + r**2)
+        # It may vanish, so it is held only to its own rounding and to the terms of r/(1 + r), to which it is added.
+        beside = np.minimum(r, 0.3) ** 2
+        return self._whole_line(r, integrand, beside, lambda total: total + 0.01 * np.sqrt(total * r) + beside)
 
     def label_information(self, r: Array, beside: Array) -> Array:
         """What y tells of the component's label, to a small part of its sum with `beside`."""

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from rankone.numeric import AccuracyError, InputError, Model, reference
+from rankone.numeric import AccuracyError, InputError, Model, prior, reference
 
 TWO_JUMPS = "discrete:0=1,1=0.01,100=1e-7"
 NEAR_CRITICAL = "community:0.21132486540518713"
@@ -50,6 +50,7 @@ def unaided(monkeypatch):
         ("gauss-bernoulli:0.05", 2, (1, 2, 1, 1)),
         ("rademacher:0.500000001", 3, (1, 1, 1, 0)),
         (TWO_JUMPS, 2, (2, 2, 2, 1)),
+        ("discrete:0=600000,0.09=1500,7.29=24000,17.29=11", 2, (1, 1, 1, 1)),
         ("uniform:-1,1", 3, (1, 0, 1, 0)),
         ("rademacher", 10, (1, 0, 1, 0)),
         ("gaussian", 100, (1, 0, 1, 0)),
@@ -103,6 +104,13 @@ def test_on_a_threshold_the_references_decide():
     snr = model.thresholds().amp[0]
     assert_same(astuple(model.solve(snr)), astuple(model.solve(snr, digits=12)))
     assert [point.overlap for point in Model("gaussian", 3).solve([7, 8]).fixed_points[1]] == [0, 0.5]
+
+
+def test_a_spinodal_below_a_continuous_onset(unaided):
+    law = prior("discrete:0=17500,0.58=1,1.71=7500,6.02=25,9.31=5")
+    found = unaided(Model(law.affine(shift=-law.unscaled_moment(1))).thresholds)
+    assert found.spinodal == close([2.301540213])
+    assert found.information == close([2.302686335, 2.304432942])
 
 
 def test_on_a_threshold_without_references_it_refuses():
