@@ -15,7 +15,7 @@ from pathlib import Path
 import typer
 from hypothesis.strategies import composite
 
-from rankone.numeric import Model
+from rankone.numeric import Model, prior
 from rankone.verify import laws
 from rankone.verify.laws import generative
 
@@ -33,16 +33,29 @@ def extreme_latents(draw):
     return Model(draw(laws.priors()), model.order, model.activation, model.alpha)
 
 
+@composite
+def rare_atoms(draw):
+    """Two likely atoms, and ever rarer ones ever further out, each of which can add two folds."""
+    weights, value = {-1: 1, 1: draw(laws.decimals(0.2, 1))}, 1
+    for _ in range(draw(laws.choices([1, 2, 3, 3]))):
+        value = round(value * draw(laws.decimals(2, 12, signed=True)))
+        weights[value] = float(f"{abs(value) ** -draw(laws.decimals(2, 5)):.2g}")
+    law = prior(weights)
+    shift = draw(laws.choices([1, 1, 1, 0])) * law.unscaled_moment(1)
+    return Model(law.affine(shift=-shift), draw(laws.choices([2, 2, 2, 3])))
+
+
 # These are too slow for the ledger.
 ANY_ACTIVATION = generative.generative_models(names=())
 for name, variant, sources in [
-    ("solution-equals-the-reference", "any-activation", {"model": ANY_ACTIVATION}),
-    ("solution-equals-the-reference", "extreme", {"model": extreme_latents(), "snr": laws.snrs_near}),
-    ("thresholds-equal-the-reference", "extreme", {"model": extreme_latents()}),
-    ("fixed-points-are-stationary", "any-activation", {"model": ANY_ACTIVATION}),
+    ("generative-solution-equals-the-reference", "any-activation", {"model": ANY_ACTIVATION}),
+    ("generative-solution-equals-the-reference", "extreme", {"model": extreme_latents(), "snr": laws.snrs_near}),
+    ("generative-thresholds-equal-the-reference", "extreme", {"model": extreme_latents()}),
+    ("generative-fixed-points-are-stationary", "any-activation", {"model": ANY_ACTIVATION}),
+    ("thresholds-equal-the-reference", "rare-atoms", {"model": rare_atoms()}),
+    ("solution-is-optimal", "rare-atoms", {"model": rare_atoms()}),
 ]:
-    law = LAWS[f"generative-{name}"]
-    LAWS[f"generative-{name}/{variant}"] = replace(law, sources={**law.sources, **sources})
+    LAWS[f"{name}/{variant}"] = replace(LAWS[name], sources={**LAWS[name].sources, **sources})
 
 AGAINST_A_REFERENCE = {
     "channel-equals-the-reference": 300,
@@ -51,15 +64,16 @@ AGAINST_A_REFERENCE = {
     "potential-equals-the-symbolic-one": 20,
     "solution-equals-the-reference": 20,
     "thresholds-equal-the-reference": 20,
+    "thresholds-equal-the-reference/rare-atoms": 4,
     "solvers-agree-with-the-balls": 2,
     "gaussian-closed-forms-are-in-the-ball": 2,
     "generative-solution-equals-the-reference": 10,
-    "generative-solution-equals-the-reference/any-activation": 1,
+    "generative-solution-equals-the-reference/any-activation": 2,
     "generative-solution-equals-the-reference/extreme": 3,
     "generative-thresholds-equal-the-reference": 3,
     "generative-thresholds-equal-the-reference/extreme": 3,
 }
-"""Cases in a batch, of the laws that compare with an independent computation."""
+"""Cases in a batch, of the laws that compare with an independent computation. The first is always the simplest."""
 
 QUICK = [name for name, law in LAWS.items() if law.error.__module__.endswith(".channel")]
 BATCH = {name: 100 if name in QUICK else law.cases for name, law in LAWS.items()}

@@ -42,7 +42,9 @@ def step(track: Track, last: Point, length: Number, watchful: bool = False) -> P
         if node and last.cosine(node) > 0.95:
             mean = (node.level - last.level) / length
             surprise = abs(mean - (last.slope + node.slope / last.cosine(node)) / 2)
-            if not watchful or abs(length) <= FINEST_STEP or surprise < 0.002 + 0.05 * abs(mean):
+            # Near an onset the whole curve is flat, and its folds are as faint.
+            slight = min(0.002, 0.02 * max(abs(last.slope), abs(node.slope)))
+            if not watchful or abs(length) <= FINEST_STEP or surprise < slight + 0.05 * abs(mean):
                 return node
         length /= 2
     raise AccuracyError("the curve of fixed points turns too sharply to be followed")
@@ -62,16 +64,22 @@ def with_dips(track: Track, nodes: list[Point]) -> list[Point]:
 def _dip(track: Track, base: Point, points: list[Point]) -> Point | None:
     """Close in on the flattest point, with ever more bits, until the slope has changed its sign or plainly will not."""
     sign = mp.sign(base.slope)
+    first, last = base.distance(points[0]), base.distance(points[2])
     while True:
         places, slopes = [base.distance(point) for point in points], [sign * point.slope for point in points]
-        if min(slopes) < -mp.ldexp(1, 8 - points[0].bits):
-            return points[slopes.index(min(slopes))]
-        centre, least = vertex(places, slopes)
+        lowest, spread = slopes.index(min(slopes)), max(slopes) - min(slopes)
+        if slopes[lowest] < -mp.ldexp(1, 8 - points[0].bits):
+            return points[lowest]
         width = (places[2] - places[0]) / 2
-        if least > max(slopes) - min(slopes) or min(slopes) > 4 * (max(slopes) - min(slopes)) or width < FLAT:
-            return None
-        centre = min(max(centre, places[0]), places[2])
-        width = min(width / 6, width**1.3)
+        if slopes[lowest] < slopes[1]:  # the bottom lies to one side, and these three say nothing of its depth
+            centre, width = places[lowest], min(2 * width, (last - first) / 12)
+            if not first < centre < last:
+                return None
+        else:
+            centre, least = vertex(places, slopes)
+            if least > spread or slopes[1] > 4 * spread or width < FLAT:
+                return None
+            centre, width = min(max(centre, places[0]), places[2]), min(width / 6, width**1.3)
         bits = base.bits - 3 * int(mp.mag(width)) - 12 * (base.bits == SURVEY_BITS)
         with mp.workprec(max(mp.prec, bits + SPARE_BITS)):
             near = points[1]

@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 from mpmath import mp, mpf
 
-from rankone.numeric import AccuracyError, InputError, Model, critical_point
+from rankone.numeric import AccuracyError, InputError, Model, critical_point, prior
 from rankone.numeric.reference.precision import mp as private
 from rankone.numeric.reference.precision import settled
 
@@ -66,6 +66,13 @@ def test_a_narrow_hard_phase_is_found_and_no_false_one():
     found = Model("bernoulli:0.0413915").thresholds(digits=20)
     assert found.spinodal[0] < found.information[0] < found.amp[0] < found.spinodal[0] * (1 + 2e-9)
     assert Model("bernoulli:0.0413917").thresholds(digits=20).information == []
+
+
+def test_faint_folds_beside_an_onset():
+    law = prior({-8: "0.0026", 0: 1, 2: "0.6", 100: "2.6e-8", 345: "2.5e-12"})
+    found = Model(law.affine(shift=-law.unscaled_moment(1))).thresholds(digits=10)
+    certified = [0.859639706675104, 0.873235315032199, 0.889956599827260]
+    assert list(map(float, found.spinodal)) == pytest.approx(certified, rel=1e-10)
 
 
 def test_a_fold_hidden_next_to_the_onset():
