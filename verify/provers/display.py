@@ -1,5 +1,6 @@
 """Statements for a reader: as text that could be typed, and as LaTeX."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,6 +10,7 @@ from sympy.printing.str import StrPrinter
 
 from ...derivations import Cited, Entry, Erratum
 from ...derivations.language.brackets import Bracket, Expectation, Named
+from ...derivations.language import Named, Posterior
 from ...derivations.language.remainders import Remainder
 from ..outcome import Step
 
@@ -57,6 +59,13 @@ class _Text(StrPrinter):
 
 
 class _Latex(LatexPrinter):
+    def _deal_with_super_sub(self, string: str, style: str = "plain") -> str:
+        """A name may have several words, as `q^T Lambda q` has, and a prime on a Greek letter."""
+        single = super()._deal_with_super_sub
+        words = string.split() if "{" not in string else [string]
+        name = " ".join(single(bare := word.rstrip("'"), style) + word[len(bare) :] for word in words)
+        return re.sub(r"(?<![\\A-Za-z])[A-Za-z]{2,}", r"\\mathrm{\g<0>}", name)
+
     def _needs_brackets(self, expr: Any) -> bool:
         return expr.is_Relational or super()._needs_brackets(expr)
 
@@ -94,7 +103,21 @@ def describe(entry: Entry) -> list[Step]:
             )
         remainders = sorted(whole.atoms(Remainder), key=sp.default_sort_key)
         lines += [shown("where", sp.Le(sp.Abs(r, evaluate=False), r.bound, evaluate=False)) for r in remainders]
+    if isinstance(statement, sp.Basic):
+        lines += [shown("with", name.definition) for name in _abbreviations(sp.Tuple(statement, *given))]
     return lines + ([Step("source", entry.source)] if isinstance(entry, Cited) else [])
+
+
+def _abbreviations(whole: Any) -> list[Named]:
+    """The names that a reader sees and that the statement does not itself define, one use of each."""
+    names: dict[Any, Named] = {}
+    spelt_out = {part.lhs.label for part in whole.atoms(sp.Eq) if part == getattr(part.lhs, "definition", None)}
+    for node in (walk := sp.preorder_traversal(whole)):
+        if isinstance(node, Named | Posterior):
+            walk.skip()
+        if isinstance(node, Named) and node.label not in spelt_out:
+            names.setdefault(node.label.func if node.label.args else node.label, node)
+    return list(names.values())
 
 
 def _ranges(whole: Any) -> Iterator[Step]:

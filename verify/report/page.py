@@ -3,10 +3,11 @@
 import re
 from base64 import b64encode
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import version
 from io import BytesIO
 from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -110,6 +111,7 @@ def _template(name: str) -> Any:
     environment: Any = Environment(
         loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
+    environment.filters["by_label"] = partial(groupby, key=attrgetter("words"))
     environment.filters |= {"typeset": typeset, "plot_source": _plot_source, "figure_source": _figure_source}
     environment.globals |= {"statement_of": statement_of, "meanings": MEANINGS, "layout": graph}
     return environment.get_template(f"{name}.jinja")
