@@ -62,5 +62,5 @@ def _share(rest: Any, mass: Any) -> Any:
     """`rest`/`mass` if that needs no division, so that the range may be empty."""
     if rest == 0 or mass.is_positive:
         return rest / mass if rest != 0 else rest
-    share = sp.factor(rest) / sp.factor(mass)
+    share = sp.Mul(sp.factor(rest), sp.Pow(sp.factor(mass), -1))
     return share if sp.denom(share).is_positive else None
