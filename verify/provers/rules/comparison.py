@@ -62,5 +62,6 @@ def _share(rest: Any, mass: Any) -> Any:
     """`rest`/`mass` if that needs no division, so that the range may be empty."""
     if rest == 0 or mass.is_positive:
         return rest / mass if rest != 0 else rest
-    share = sp.Mul(sp.factor(rest), sp.Pow(sp.factor(mass), -1))
+    above: Any = sp.factor(rest)
+    share = above / sp.factor(mass)
     return share if sp.denom(share).is_positive else None
