@@ -2,8 +2,9 @@
 
 from sympy import And, Equivalent, Implies, Integral, Lambda, Not, Or, Rational, Sum, exp, factorial, log, oo, sqrt
 
+from .arithmetic import Abs
 from .binders import D, Inf, Liminf, Limit, Limsup, Sup, substitute
-from .brackets import Abs, Bounded, E, Exchangeable, Named, at_signal, n, overlap, site_sum, sites, sorted_sum
+from .brackets import Bounded, E, Exchangeable, Named, at_signal, n, overlap, site_sum, sites, sorted_sum
 from .channels import Channel, Posterior, scalar_channel, tensor_channel
 from .functions import Family, arbitrary, constant, defined, function
 from .laws import Law

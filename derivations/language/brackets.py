@@ -6,6 +6,7 @@ from typing import Any, Self
 import sympy as sp
 from sympy.logic.boolalg import Boolean
 
+from .arithmetic import evaluated
 from .variables import Node, Sample, Signal, Variable, X, x
 
 n = sp.Symbol("n", integer=True, positive=True)
@@ -179,12 +180,4 @@ def rebuilt(expression: Any, parts: Sequence[Any]) -> Any:
     """The same operation on other parts. A relation stays as written, and is not judged by SymPy."""
     if all(new is old for new, old in zip(parts, expression.args, strict=True)):
         return expression
-    if isinstance(expression, sp.Abs):
-        return Abs(*parts)
-    return expression.func(*parts, evaluate=False) if expression.is_Relational else expression.func(*parts)
-
-
-def Abs(term: Any) -> Any:
-    """|term|. Around anything but plain arithmetic it stays as written, since SymPy takes long to look inside."""
-    term = sp.sympify(term, strict=True)
-    return sp.Abs(term, evaluate=not term.has(Node, sp.Sum, sp.Integral))
+    return expression.func(*parts, evaluate=False) if expression.is_Relational else evaluated(expression.func, parts)

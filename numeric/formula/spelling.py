@@ -79,6 +79,8 @@ def _named(
         is_letter = len(stem := re.split("[_0-9]", name)[0]) == 1 or stem in _GREEK.values()
         if name in functions and bracket:
             yield token.update("FUNCTION", name)
+        elif name in functions and not is_letter and after.type == "_POWER":
+            raise InputError(f"a power of {name} goes after its argument, as in {name}(x)^2")
         elif name in functions and not is_letter:
             raise InputError(f"{name} needs its argument in brackets, as in {name}(x)")
         elif not is_letter and name not in symbols and name.isalpha() and set(name) <= known:

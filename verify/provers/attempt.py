@@ -22,6 +22,7 @@ from .theory import Case, Unsupported
 
 CONTRADICTORY = "the hypotheses contradict each other, or can never hold"
 UNDEFINED = "it is nowhere defined"
+NOWHERE_MET = "the hypotheses can never hold where they and the statement are defined"
 FINITE = "every infimum, supremum and limit in it is finite"
 _LONGEST_SHOWN = 250
 """In nodes. A longer formula is slow to print, and nobody would read it."""
@@ -75,7 +76,7 @@ class Attempt:
         if missing := [found for found in own if not context.follows(prepare(found))]:
             self.conditions += map(text, _fewest(missing, context))
             context = context.assuming(*missing)
-            self._require_possible(context, UNDEFINED)
+            self._require_possible(context, NOWHERE_MET if problem.given else UNDEFINED)
         if prepare(sp.Tuple(problem.whole, *problem.steps)).has(Extremum, AtInfinity):
             self.conditions.append(FINITE)
         return context

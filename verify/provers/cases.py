@@ -82,7 +82,7 @@ class Cases:
         if any(known & {function, function.general} and not function.arbitrary for function in self._functions):
             return Survey()  # a function drawn at random would not obey the facts
         samples, failures, suspect = 0, 0, None
-        is_strict = self.problem.statement.has(sp.Ne, sp.Lt, sp.Gt)
+        is_identity = not self.problem.statement.has(sp.Ne, sp.Lt, sp.Gt, sp.Le, sp.Ge)
         hints = self.problem.hints
         guesses, spare = ([*guesses, *hints], spare) if wild else (guesses, [*spare, *hints])
         wanted += len(hints) * (wild and wanted > 3)
@@ -96,12 +96,14 @@ class Cases:
                 if (failures := failures + 1) > 3 + 10 * wild and not samples:
                     break
                 continue
-            # An equality, such as the one that refutes x² ≠ 2, is beyond a rough look.
-            is_doubtful = looks is False or (looks is None and wild and is_strict and samples < len(guesses))
+            # A tiny gap is beyond a rough look, and so is an equality, such as the one that refutes x² ≠ 2.
+            is_doubtful = looks is False or (looks is None and wild and not is_identity and samples < len(guesses))
             if is_doubtful and self._is_free(case) and self.refutes(case):
                 return Survey(samples, case)
             if looks is False:
-                suspect = case if suspect is None and self.meets_hypotheses(case) else suspect
+                if suspect is None and not self.meets_hypotheses(case):
+                    continue
+                suspect = case if suspect is None else suspect
             if (samples := samples + 1) >= wanted + 8 * (suspect is not None):
                 break
         return Survey(samples, suspect=suspect)

@@ -2,18 +2,19 @@
 
 import os
 import threading
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from importlib import import_module
-from typing import Any, Literal
+from typing import Literal
 
 import sympy as sp
 
-from ...derivations.language import Law, X
 from ...numeric.errors import InputError
 from ..isolation import Isolated, Stopped
 from ..outcome import Outcome, Verdict
 from .attempt import Contradiction
+from .hints import extreme_laws, landmarks, usual_laws
 from .judge import judge
 from .problem import Problem
 from .registry import TACTICS
@@ -24,18 +25,6 @@ from .typed import Builder, Typed, read_all, written
 SECONDS = 10.0
 MEMORY = 2**30
 _CALLS_PER_CHILD = 50
-_HALF = sp.S.Half
-# Hypotheses such as E(X) = 0 are never met by a law that is drawn at random.
-_USUAL_LAWS = [
-    {-1: 1, 1: 1},
-    {0: 1, 1: 1},
-    {-_HALF: 4, 2: 1},
-    {-2: 1, 0: 6, 2: 1},
-    {0: 1, 2: 1},
-    {-2: 1, 2: 1},
-    {1: 1},
-    {0: 1},
-]
 
 
 @dataclass(frozen=True)
@@ -120,13 +109,24 @@ def prove(statement: str, given: str | Sequence[str] = (), *, timeout: float = S
     return replace(decision, verdict="proved", conditions=outcome.conditions, spot_checks=spot_checks)
 
 
+def _judged(problem: Problem, has_means: bool) -> Outcome:
+    """If that decides nothing and there is time, once more with cases that are dearer to find or to evaluate."""
+    start = time.process_time()
+    outcome = judge(replace(problem, hints=usual_laws() if has_means else ()))
+    if outcome.verdict is Verdict.UNDECIDED and time.process_time() - start < problem.seconds / 2:
+        hints = extreme_laws() if has_means else list(landmarks(problem.whole))
+        if hints and (second := judge(replace(problem, hints=hints))).verdict is not Verdict.UNDECIDED:
+            return second
+    return outcome
+
+
 def _decide(typed: Typed, seconds: float) -> Outcome:
     try:
         builder = Builder(typed.trees)
         statement = builder.statement(typed.trees[0])
         given = tuple(part for part in map(builder.hypothesis, typed.trees[1:]) if part != sp.true)
-        hints: list[Any] = [{X: Law(law)} for law in _USUAL_LAWS] if builder.has_means else []
-        outcome = judge(Problem(statement, given, effort=UTMOST, seconds=seconds / 2, hints=hints, needs_witness=True))
+        problem = Problem(statement, given, effort=UTMOST, seconds=seconds / 2, needs_witness=True)
+        outcome = _judged(problem, builder.has_means)
     except Contradiction as reason:
         raise InputError(str(reason)) from None
     except (Unsupported, RecursionError, OverflowError) as reason:

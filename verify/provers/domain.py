@@ -14,7 +14,7 @@ from ...derivations.language import D, ForAll, Named, relation, substitute
 from ...derivations.language.binders import AtInfinity, Extremum, opened, scope
 from ...derivations.language.functions import Unknown
 from ...derivations.language.remainders import Remainder
-from ...derivations.language.statements import Always, Chain, Monotone, Proposition
+from ...derivations.language.statements import Always, Chain, Curved, Monotone, Proposition
 from .averages import average_of, is_nonnegative
 from .expressions import ARITHMETIC, KINKED, can_stand_for, free, implies, is_flat, is_random, signs_of
 from .matching import triggers
@@ -188,8 +188,10 @@ def _of_binder(node: Any, moving: frozenset[Any]) -> list[Any]:
     may_be_empty = (
         not isinstance(node, sp.Integral | Extremum) and not (high - low + (1 if is_whole else 0)).is_positive
     )
+    # A positive variable leaves out the end at 0, as the logarithm needs.
+    is_open = isinstance(node, Monotone | Curved) and variable.is_positive and low == 0
     for ends in ranges:
-        found += [ForAll(sign, anywhere, *ends) for sign in signs_of(variable, anywhere)]
+        found += [] if is_open else [ForAll(sign, anywhere, *ends) for sign in signs_of(variable, anywhere)]
         found += [ForAll(c, variable, *ends) if variable in free(c) or may_be_empty else c for c in inner]
     return found + (
         [relation(low, "<=", high)] if isinstance(node, Extremum) and low != -sp.oo and high != sp.oo else []

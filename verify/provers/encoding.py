@@ -100,8 +100,11 @@ class Encoder:
         if not statement.is_Relational:
             return self._name(self.normal(statement), atoms)
         difference = self.normal(statement.lhs) - self.normal(statement.rhs)
-        if not difference.is_number and not leaves(difference) and difference.is_integer:
-            self._name(Whole(difference), atoms)
+        if not difference.is_number and not leaves(difference):
+            offset, varying = difference.as_coeff_Add()
+            scale, whole = varying.as_content_primitive()
+            if whole.is_integer:
+                self._name(Whole(whole + offset // scale), atoms)
         # Without its positive factors and denominators, a relation has fewer variables and a lower degree.
         monomial, rest = common_factor(difference)
         kept = [factor for factor in sp.Mul.make_args(monomial) if not factor.is_positive]

@@ -1,5 +1,6 @@
 """The verdict on one entry of the ledger, taking what it uses as true."""
 
+from collections import Counter
 from dataclasses import replace
 from typing import Any
 
@@ -33,11 +34,22 @@ def check(entry: Entry) -> Outcome:
 
 def problem_of(claim: Claim) -> Problem:
     problem = Problem.of(claim.statement, claim.given, claim.uses, claim.steps)
+    _require_distinct_names(problem)
     return replace(problem, held=frozenset(map(plain, claim.held)))
 
 
+def _require_distinct_names(problem: Problem) -> None:
+    """To SymPy, symbols of one name but other assumptions are unrelated; a reader would take them for one."""
+    counts = Counter(symbol.name for symbol in free(problem.whole) if not symbol.is_Dummy)
+    if twins := sorted(name for name, count in counts.items() if count > 1):
+        raise Unsupported(f"two symbols with different assumptions are both named {twins[0]}")
+
+
 def _erratum(erratum: Erratum) -> Outcome:
+    if texts := [value for value in erratum.counterexample.values() if isinstance(value, str)]:
+        raise Unsupported(f"{texts[0]!r} in the counterexample is text: write a number, as in Rational(1, 3)")
     cases = Cases(Problem.of(erratum.printed, erratum.given, erratum.uses, erratum.steps))
+    _require_distinct_names(cases.problem)
     symbols = {symbol.name: symbol for symbol in free(cases.whole)}
     case = {_key(key, symbols): plain(sp.sympify(value, strict=True)) for key, value in erratum.counterexample.items()}
     if any(isinstance(key, type) and key.body is not None for key in case):

@@ -11,6 +11,7 @@ from ...derivations.language import relation
 from ...derivations.language.statements import Chain
 from ..outcome import Outcome, Step, Verdict
 from .attempt import Attempt, rule_out_contradiction
+from .averages import is_nonnegative
 from .cases import Cases
 from .display import shown, text
 from .expressions import gap, is_flat, leaves, size
@@ -24,6 +25,7 @@ from .theory import Case, Unsupported, owner
 
 SPOT_CHECKS = 4
 UNSOUND = "a proof was found, but so was a counterexample: the prover is at fault"
+FALSE_FACT = "it follows from what it uses, yet it is false: one of those is false too, or the prover is at fault"
 BALLS = "ball arithmetic"
 
 
@@ -61,7 +63,7 @@ def _with_proof(attempt: Attempt, cases: Cases) -> Outcome:
         return Outcome(Verdict.UNDECIDED, "it follows from the hypotheses, but no values were found that meet them")
     survey = cases.survey(1 if cases.nodes else SPOT_CHECKS, spare=attempt.guesses)
     if survey.counterexample is not None:
-        return replace(refutation(cases, survey.counterexample), method=UNSOUND)
+        return replace(refutation(cases, survey.counterexample), method=FALSE_FACT if problem.facts else UNSOUND)
     if survey.suspect is not None:
         suspect = cases.described(survey.suspect)
         return Outcome(Verdict.UNDECIDED, "a spot check disagrees with the proof", counterexample=suspect)
@@ -135,7 +137,7 @@ def _certificates(statement: Any) -> Iterator[Step]:
         if gap(part) is None or leaves(part) or size(part) > 400:
             continue
         difference = gap(Preparation()(part))
-        if difference.is_number or not difference.is_rational_function():
+        if difference.is_number or is_nonnegative(difference) or not difference.is_rational_function():
             continue
         if (product := factorisation(difference)) not in (None, difference):
             yield shown("factorisation", relation(difference, "=", product))

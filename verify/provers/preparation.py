@@ -6,7 +6,8 @@ from typing import Any
 
 import sympy as sp
 
-from ...derivations.language import Abs, D, Liminf, Limit, Limsup, Named, equal, proposition, relation, substitute
+from ...derivations.language import D, Liminf, Limit, Limsup, Named, equal, proposition, relation, substitute
+from ...derivations.language.arithmetic import evaluated
 from ...derivations.language.binders import Binder, fresh, scope
 from ...derivations.language.brackets import Bracket, Expectation, rebuilt
 from ...derivations.language.functions import Constant, Unknown
@@ -57,7 +58,7 @@ class Preparation:
         if node.is_Relational:
             return self._relation(rebuilt(node, parts))
         if isinstance(node, ARITHMETIC) and not self.literal:
-            return Abs(*parts) if isinstance(node, sp.Abs) else node.func(*parts)
+            return evaluated(node.func, parts)
         return rebuilt(node, parts)
 
     def _unfolds(self, node: Any) -> bool:
@@ -148,6 +149,10 @@ def plain(expression: Any) -> Any:
                 raise Unsupported(f"{expression} is no derivative in a symbol of a fixed order")
             body = D(body, plain(variable), order)
         return body
+    if expression.func is sp.Limit:
+        if expression.args[2] != sp.oo:
+            raise Unsupported(f"in {expression}, the variable must tend to oo")
+        return plain(Limit(*expression.args[:2]))
     if expression.func is sp.Subs:
         values = zip(map(plain, expression.variables), map(plain, expression.point), strict=True)
         return substitute(plain(expression.expr), dict(values))

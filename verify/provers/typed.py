@@ -1,6 +1,6 @@
 """Typed statements as SymPy objects. They are built as they stand: x/x must still show that it needs x ≠ 0."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal, localcontext
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeGuard
@@ -22,7 +22,24 @@ MAX_HYPOTHESES = 100
 
 _UNARY: dict[str, Any] = {function.__name__: function for function in (*ELEMENTARY, sp.sign, sp.factorial)}
 _UNARY |= {"ln": sp.log, "arctan": sp.atan, "abs": sp.Abs}
-FUNCTIONS = (*_UNARY, "sqrt", "min", "max", "diff", "gibbs", "integer", "E")
+_IN_OTHER_TERMS = {
+    "sec": "1/cos(u)",
+    "csc": "1/sin(u)",
+    "cot": "cos(u)/sin(u)",
+    "sech": "1/cosh(u)",
+    "csch": "1/sinh(u)",
+    "coth": "1/tanh(u)",
+    "asinh": "log(u + sqrt(u^2 + 1))",
+    "acosh": "log(u + sqrt(u^2 - 1))",
+    "atanh": "log((1 + u)/(1 - u))/2",
+    "erfc": "1 - erf(u)",
+    "log2": "log(u)/log(2)",
+    "log10": "log(u)/log(10)",
+}
+_OBSERVATION = "sqrt(r) X + Z"
+_RANDOM = {"X", "Y", "Z", "x"}
+_WORDS = {"not", "if", "then", "iff", "implies", "for", "forall", "exists", "where", "when", "given"}
+FUNCTIONS = (*_UNARY, *_IN_OTHER_TERMS, "sqrt", "min", "max", "diff", "gibbs", "integer", "E")
 _LOGIC = {"and": sp.And, "or": sp.Or}
 
 
@@ -40,22 +57,47 @@ def read_all(texts: Sequence[str]) -> Typed:
     first = [read(text, FUNCTIONS).tree for text in texts]
     symbols = {name for tree in first for name in names(tree)}
     nodes = [node for tree in first for node in walk(tree)]
+    if words := symbols & _WORDS:
+        raise InputError(f"cannot read {min(words)!r}: join relations by 'and' or 'or', and give hypotheses separately")
     means = [node for node in nodes if _is_call(node, "E")]
-    is_product = "E" in symbols and not any(names(mean) & {"X", "Z", "x"} for mean in means)
+    is_product = "E" in symbols and not any(names(mean) & _RANDOM for mean in means)
     letters = {name for name in symbols if len(name) == 1 or not set(name) <= symbols}
     readings = [read(text, FUNCTIONS[:-1] if is_product else FUNCTIONS, letters) for text in texts]
     notes = [note for reading in readings for note in reading.notes]
     if "E" in symbols and not is_product:
         notes.append("E(...) is read as the expectation, and E alone as a symbol")
     trees = [reading.tree for reading in readings]
-    if any(_is_call(n, "^") and n.arguments[0] == Name("e") and not isinstance(n.arguments[1], Number) for n in nodes):
+    if any(map(_shows_euler, nodes)):
         notes.append("e is read as Euler's number")
         trees = [_with_euler(tree) for tree in trees]
     elif "e" in symbols:
         notes.append("e is read as a symbol; for Euler's number write exp(1)")
     if whole := sorted(_under(trees, "factorial") - _under(trees, "integer")):
         notes.append(f"under a factorial, {', '.join(whole)} is read as a whole number")
-    return Typed(tuple(trees), tuple(dict.fromkeys(notes)))
+    return Typed(tuple(trees), tuple(dict.fromkeys([*notes, *_held_fixed(trees)])))
+
+
+def _shows_euler(node: Node) -> bool:
+    """e^x and log(e) do; e^2 may be a squared error."""
+    if not isinstance(node, Apply) or node.arguments[0] != Name("e"):
+        return False
+    return node.head in ("log", "ln") or (node.head == "^" and not isinstance(node.arguments[1], Number))
+
+
+def _held_fixed(trees: Sequence[Node]) -> Iterator[str]:
+    """Notes on symbols that are read as constants, where they may have been meant to vary."""
+    equations = [names(node) for tree in trees[1:] for node in walk(tree) if _is_call(node, "=")]
+    for node in (node for tree in trees for node in walk(tree) if isinstance(node, Apply)):
+        inside = names(node.arguments[0]) - {"pi"}
+        if node.head == "E" and "Y" in inside:
+            yield f"inside E(...), Y is read as {_OBSERVATION}"
+        elif node.head == "E" and inside and not inside & _RANDOM:
+            yield f"inside E(...), {', '.join(sorted(inside))} is read as a constant; the signal is X, the noise Z"
+        elif node.head == "diff" and len(node.arguments) > 1 and not _under([node], "E"):
+            moving = names(node.arguments[1])
+            tied = {name for equation in equations if equation & moving for name in equation}
+            if fixed := (inside & tied if inside & moving else inside) - moving:
+                yield f"in {written(node)[:60]}, {', '.join(sorted(fixed))} is held fixed"
 
 
 def _is_call(node: Node, head: str) -> TypeGuard[Apply]:
@@ -74,10 +116,17 @@ def _with_euler(tree: Node) -> Node:
     return Apply(tree.head, tuple(map(_with_euler, tree.arguments)))
 
 
+def _at(formula: Node, argument: Node) -> Node:
+    if isinstance(formula, Apply):
+        return Apply(formula.head, tuple(_at(part, argument) for part in formula.arguments))
+    return argument if formula == Name("u") else formula
+
+
 class Builder:
     def __init__(self, trees: Sequence[Node]) -> None:
         self._whole = _under(trees, "factorial") | _under(trees, "integer")
-        self.has_channel = any(_is_call(node, "gibbs") for tree in trees for node in walk(tree))
+        has_brackets = any(_is_call(node, "gibbs") for tree in trees for node in walk(tree))
+        self.has_channel = has_brackets or "Y" in _under(trees, "E")
         self.has_means = any(_is_call(node, "E") for tree in trees for node in walk(tree))
 
     def hypothesis(self, tree: Node) -> Any:
@@ -98,11 +147,13 @@ class Builder:
             return sp.pi
         if name in ("X", "Z") and within:
             return X if name == "X" else Z
+        if name == "Y" and within:
+            return self._term(read(_OBSERVATION, FUNCTIONS).tree, within)
         if name == "x" and within:
             if within[-1] != "gibbs":
                 raise InputError("inside E(...), the sample x must stand within gibbs(...); the signal is X")
             return x
-        if name in ("X", "Z") and self.has_means:
+        if name in ("X", "Y", "Z") and self.has_means:
             raise InputError(f"{name} is random in a statement with E(...), so it must stand inside one")
         if name in ("oo", "inf", "infinity", "nan"):
             raise InputError(f"{name} is not a real number")
@@ -119,6 +170,8 @@ class Builder:
             raise InputError(f"{written(tree)[:60]} is a statement, where a number is needed")
         if head == "gibbs" and not within:
             raise InputError("gibbs(...) is random, so it must stand inside E(...)")
+        if head in _IN_OTHER_TERMS and len(tree.arguments) == 1:
+            return self._term(_at(read(_IN_OTHER_TERMS[head], FUNCTIONS).tree, tree.arguments[0]), within)
         parts = [self._term(part, (*within, head) if head in ("E", "gibbs") else within) for part in tree.arguments]
         if head == "diff":
             return _derivative(*parts)
@@ -142,6 +195,10 @@ class Builder:
 def _derivative(body: Any, variable: Any = None, order: Any = sp.S.One, *more: Any) -> Any:
     if more or not isinstance(variable, sp.Symbol) or variable.is_integer:
         raise InputError("write a derivative as diff(f, x) or diff(f, x, n), with a real symbol x")
+    if order.is_Symbol:
+        raise InputError(
+            f"the order of a derivative is a number; for one in {order} too, write diff(diff(...), {order})"
+        )
     if not (order.is_Integer and 0 <= order <= MAX_ORDER):
         raise InputError(f"the order of a derivative must be a whole number from 0 to {MAX_ORDER}")
     return D(body, variable, order) if order else body

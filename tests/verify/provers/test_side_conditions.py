@@ -8,6 +8,7 @@ import sympy as sp
 from rankone.derivations import Cited, Claim, Definition
 from rankone.derivations.language import (
     Abs,
+    Concave,
     D,
     E,
     Implies,
@@ -16,6 +17,7 @@ from rankone.derivations.language import (
     Limsup,
     Lipschitz,
     Minimised,
+    Nondecreasing,
     O,
     Sum,
     X,
@@ -35,6 +37,7 @@ from rankone.verify.provers.entries import problem_of
 a, t, y = sp.symbols("a t y", real=True)
 i, m = sp.symbols("i m", integer=True)
 j, k = sp.symbols("j k", integer=True, nonnegative=True)
+r = sp.Symbol("r", positive=True)
 g = arbitrary("g", [t])
 size, cone = function("size", [t], Abs(t)), function("cone", [t], sqrt(t**2 + t**4))
 signal, scaled_mean = function("signal", [], X), function("scaled_mean", [t], E(t * X))
@@ -84,6 +87,10 @@ FALSE = {
         equal(1 / p, 0), generated, steps=[equal(1 / p, alpha / n), equal(Limsup(1 / p), Limsup(alpha / n))]
     ),
     "an exponential scale": claim(equal(1, O(2**-k, 1))),
+    "an arctangent of a whole number": claim(relation(sp.atan(i), "!=", 0)),
+    "a growing exponential": claim(equal(Limit(exp(a * n)), 0), a <= 0),
+    "a shape that leaves out 0": claim(g(0) <= g(1), Nondecreasing(g(r), r, 0, 1)),
+    "jensen at an end that is left out": claim(E(g(X**2)) <= g(E(X**2)), Concave(g(r), r, 0)),
     "no scale": claim(equal(1, O(0, 1))),
     "n put for a remainder's constant": claim(
         equal(1, O(1 / n, 1)), uses=[fact(equal(j / n, O(1 / n, j / n))).at(j=n)]

@@ -13,6 +13,8 @@ from ..context import Context
 from ..expressions import factors, free, implies, leaves, size, without
 from ..registry import lemmas
 
+_SHORT = 60
+
 
 @dataclass(frozen=True)
 class Nest:
@@ -88,11 +90,15 @@ def cauchy_schwarz(goal: Any, context: Context) -> Iterator[Any]:
 
 @lemmas("Jensen")
 def jensen(goal: Any, context: Context) -> Iterator[Any]:
-    for nest in (nest for leaf in leaves(goal) for nest in nests(leaf)):
+    # The normal form of a short goal is worth a look: E(X − ⟨x⟩)² holds E⟨x⟩², which is at least (E X)².
+    is_short = goal.is_Relational and size(goal) < _SHORT
+    normal = leaves(context.normal(goal.lhs - goal.rhs)) if is_short else ()
+    for nest in (nest for leaf in dict.fromkeys((*leaves(goal), *normal)) for nest in nests(leaf)):
         mass, square = nest.over(sp.S.One), _squared(nest.body)
         if (isinstance(nest.body, sp.Abs) or _may_occur(square, goal)) and _bears_on(nest.over(square), goal, context):
             yield nest.holds(relation(nest.over(nest.body) ** 2, "<=", mass * nest.over(square)))
-        if _multiplies(goal) and (root := _root(nest.body)) is not None and _bears_on(nest.over(root), goal, context):
+        root = _root(nest.body) if is_short or _multiplies(goal) else None
+        if root is not None and _bears_on(nest.over(root), goal, context):
             yield nest.holds(relation(nest.over(root) ** 2, "<=", mass * nest.over(nest.body)))
 
 

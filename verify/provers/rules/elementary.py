@@ -5,7 +5,7 @@ from typing import Any
 
 import sympy as sp
 
-from ....derivations.language import between, equal, relation
+from ....derivations.language import Abs, between, equal, relation
 from ..balls import bounds
 from ..expressions import implies
 from ..registry import about_atoms, about_pairs
@@ -46,7 +46,8 @@ def exp_and_log(atom: Any) -> Iterator[Any]:
 def logarithm_of_product(atom: Any) -> Iterator[Any]:
     if isinstance(atom, sp.log) and not atom.args[0].is_Rational:
         argument = sp.factor(atom.args[0], deep=False) if atom.args[0].is_rational_function() else atom.args[0]
-        parts = [factor.as_base_exp() for factor in sp.Mul.make_args(argument)]
+        signed = [factor.as_base_exp() for factor in sp.Mul.make_args(argument)]
+        parts = [(Abs(base) if power.is_even else base, power) for base, power in signed]
         if (len(parts) > 1 or parts[0][1] != 1) and not any(base.is_negative for base, _ in parts):
             total = sp.Add(*(power * sp.log(base) for base, power in parts))
             yield implies([_positive(base) for base, _ in parts], equal(atom, total))

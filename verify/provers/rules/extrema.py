@@ -23,9 +23,14 @@ def _points(extremum: Any, goal: Any, context: Context, ends: bool = True) -> li
     suggested = [found[variable] for found in bindings(extremum.body, frozenset([variable]), [goal, *context.premises])]
     entered = [point for point in context.renamed.values() if point in free(goal)][::-1]
     plain = ordered(free(goal)) if not leaves(extremum.body) else [variable] * (variable in free(goal))
-    found = dict.fromkeys(suggested or [*entered, *plain])
+    found = dict.fromkeys(suggested or [*_vertex(extremum.body, variable), *entered, *plain])
     found |= {end: None for end in (extremum.low, extremum.high) if ends and not end.is_infinite}
     return [point for point in found if can_stand_for(point, variable) and not is_random(point)]
+
+
+def _vertex(body: Any, variable: Any) -> list[Any]:
+    parabola = None if leaves(body) else body.as_poly(variable)
+    return [-parabola.nth(1) / (2 * parabola.nth(2))] if parabola is not None and parabola.degree() == 2 else []
 
 
 def _admits(extremum: Any, point: Any) -> Any:

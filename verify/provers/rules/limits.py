@@ -32,6 +32,8 @@ def _by_parts(term: Any, index: Any, context: Context) -> Any:
         return None
     if term.is_Pow and term.base == index and not moves(term.exp, index):
         return sp.S.Zero if context.follows(relation(term.exp, "<", 0)) else None
+    if _decays_geometrically(term, index, context):
+        return sp.S.Zero
     parts = [limit_of(part, index, context) for part in term.args]
     if None in parts:
         return _by_growth(term, index, context) if term.is_Pow else None
@@ -40,6 +42,13 @@ def _by_parts(term: Any, index: Any, context: Context) -> Any:
         sign = "!=" if term.is_Pow and term.exp.is_Integer else ">"
         return term.func(*parts) if context.follows(relation(parts[0], sign, 0)) else None
     return None if isinstance(term, sp.tan) else term.func(*parts)
+
+
+def _decays_geometrically(term: Any, index: Any, context: Context) -> bool:
+    base, exponent = term.as_base_exp()
+    if moves(base, index) or (rate := limit_of(context.normal(exponent / index), index, context)) is None:
+        return False
+    return context.follows(sp.And(relation(base, ">", 0), relation((base - 1) * rate, "<", 0)))
 
 
 def _by_growth(term: Any, index: Any, context: Context) -> Any:

@@ -23,7 +23,7 @@ from ....derivations.language.binders import Extremum, fresh
 from ....derivations.language.statements import Curved, Monotone, Shape
 from ..context import Context, Proof
 from ..derivatives import differentiate
-from ..expressions import free, implies, kinds_of, leaves, split, summands
+from ..expressions import free, implies, kinds_of, leaves, signs_of, split, summands
 from ..matching import bindings
 from ..registry import consequences, lemmas, tactic
 from ..theory import Unsupported
@@ -119,7 +119,7 @@ def jensen(goal: Any, context: Context) -> Iterator[Any]:
             if kinds_of(x) or any(layer.varies(shape) for layer in nest.layers):
                 continue
             for g in (found[x] for found in bindings(shape.body, frozenset([x]), [nest.body])):
-                within = between(shape.low, g, shape.high)
+                within = sp.And(between(shape.low, g, shape.high), *signs_of(x, g))
                 if any(layer.varies(g) for layer in nest.layers) and _throughout(within, nest, context):
                     mass = nest.over(sp.S.One)
                     excess = nest.over(shape.body_at(g)) / mass - shape.body_at(nest.over(g) / mass)
