@@ -45,7 +45,7 @@ secants = Claim(
 
 slopes_are_close = Claim(
     "tensor/eq-101",
-    "The slopes differ by no more than the values and the bend of one function allow.",
+    "The slopes of two convex functions differ by no more than their values and the bend of one allow.",
     And(
         relation(Abs(slope(G, r) - slope(g, r)), "<=", increment(g, r) + distance(G, g, r)),
         relation(increment(g, r), ">=", 0),
@@ -56,7 +56,7 @@ slopes_are_close = Claim(
     note="The paper asks for differentiable functions. It is proved here for smooth ones, which F and f are.",
 )
 
-lemma_7 = Parts("tensor/lemma-7", "An upper bound for differentiable convex functions.", [slopes_are_close])
+lemma_7 = Parts("tensor/lemma-7", "Two smooth convex functions that are close have close slopes.", [slopes_are_close])
 
 
 def _secant_errors(function: Any) -> tuple[Any, Any]:

@@ -96,7 +96,7 @@ _maximum = Claim(
 
 closed_form = Erratum(
     "tensor/lemma-3/closed-form",
-    "The value of the supremum lacks a factor 1/2.",
+    "In the proof of Lemma 3, the value of the supremum lacks a factor 1/2.",
     equal(_entropy_bound, _closed_form),
     counterexample=_case,
     corrected=_maximum,

@@ -109,7 +109,7 @@ def _second_summand(sign: str) -> Any:
 
 second_summand = Erratum(
     "tensor/eq-107",
-    "The last line is an inequality, as the text after it says.",
+    "The last line of (107) is an inequality, as the text after it says.",
     _second_summand("="),
     counterexample={n: 1, X: Law({1: 1}), phi_max: 1, snr: 2, t: 1, a: Rational(1, 2), b: 1, delta: Rational(1, 10)},
     corrected=Claim(
@@ -170,7 +170,7 @@ def absorption(name: str, term: Any, factor: Any) -> Claim:
     logarithms = [log(b / a) <= M - log(a), log(a) <= 0] if term.has(log) else []
     return Claim(
         f"tensor/rate-absorbs-{name}",
-        "Where the parameters are as in (93), its rate absorbs a bound of this form.",
+        f"Where the parameters are as in (93), its rate absorbs a bound of the form that tensor/{name} has.",
         relation(_v, "<=", _c * factor * rate),
         given=[*within_M, _v <= _c * term],
         steps=[*logarithms, term <= factor * rate],

@@ -139,7 +139,8 @@ shape = Erratum(
     note="Section V calls Ψ* convex in α. As an infimum of affine functions it is concave. The counterexample is the "
     "model of Figure 1, with a Gaussian latent and φ(z) = z, which like that figure lies outside (H1) and (H2); a and "
     "b are values of α. The paper wants Ψ* to be differentiable almost everywhere, which concavity gives as well, so "
-    "the conjecture (48) is not affected.",
+    "the conjecture (48) is not affected. The continuity at α = 0 that it also infers follows from neither shape, but "
+    "from Ψ* ≥ 0 and tensor/small-ratio-ceiling.",
 )
 
 _latent_part = Sup(Psi(q_x, m_s**2, r_s, 0), r_s, 0, oo)
