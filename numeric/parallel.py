@@ -21,19 +21,16 @@ def each(
     `jobs` is the number of worker processes, with None for one a core. `scheduler` is the address of a
     Dask cluster, which then does the work instead.
     """
-    if jobs is not None and not 1 <= jobs <= MAX_JOBS:
-        raise InputError(f"jobs must be between 1 and {MAX_JOBS}, not {jobs}")
     items = list(items)
-    if scheduler is None and (jobs == 1 or len(items) < 2):
+    workers = worker_count(jobs, len(items))
+    if scheduler is None and workers == 1:
         yield from map(task, items)
         return
 
     import joblib
 
     with ExitStack() as stack:
-        if scheduler is None:
-            workers = min(jobs or joblib.cpu_count(), len(items))
-        else:
+        if scheduler is not None:
             workers = -1
             client = stack.enter_context(_connect(scheduler))
             stack.enter_context(joblib.parallel_config("dask", client=client))
@@ -41,6 +38,17 @@ def each(
         warnings.filterwarnings("ignore", ".*You could benefit from adjusting the input task iterator")
         pool: Any = joblib.Parallel(workers, return_as="generator", batch_size=1)  # pyright: ignore[reportArgumentType]
         yield from stack.enter_context(closing(pool(joblib.delayed(task)(item) for item in items)))
+
+
+def worker_count(jobs: int | None, tasks: int) -> int:
+    """How many processes to share the tasks among: `jobs`, or for None one a core, but none that would be idle."""
+    if jobs is not None and not 1 <= jobs <= MAX_JOBS:
+        raise InputError(f"jobs must be between 1 and {MAX_JOBS}, not {jobs}")
+    if jobs is None and tasks > 1:
+        from joblib import cpu_count
+
+        jobs = cpu_count()
+    return max(1, min(jobs or 1, tasks))
 
 
 def _connect(address: str) -> Any:

@@ -5,7 +5,10 @@ import multiprocessing
 import os
 import signal
 import sys
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from multiprocessing.connection import wait
 from multiprocessing.util import Finalize
 from pathlib import Path
 from typing import Any, Generic, Self, TypeVar
@@ -42,12 +45,31 @@ class Isolated(Generic[T]):
         self._child: Any = None
 
     def __call__(self, *arguments: Any, seconds: float) -> T:
-        child = self._child or self._start()
         try:
-            self._pipe.send((arguments, seconds))
-            if not self._pipe.poll(seconds):
-                raise TimedOut(f"ran out of time after {seconds:g} s")
-            returned, value = self._pipe.recv()
+            self.send(*arguments, seconds=seconds)
+        except BaseException:
+            self.close()
+            raise
+        return self.receive()
+
+    def send(self, *arguments: Any, seconds: float) -> None:
+        """Start a call, whose result `receive` waits for."""
+        if self._child is None:
+            self._start()
+        with suppress(ConnectionError):  # `receive` says how the child died
+            self.pipe.send((arguments, seconds))
+        self._seconds, self._deadline = seconds, time.monotonic() + seconds
+
+    @property
+    def seconds_left(self) -> float:
+        return max(0.0, self._deadline - time.monotonic())
+
+    def receive(self) -> T:
+        child = self._child
+        try:
+            if not self.pipe.poll(self.seconds_left):
+                raise TimedOut(f"ran out of time after {self._seconds:g} s")
+            returned, value = self.pipe.recv()
         except (EOFError, ConnectionError):
             child.join(1)
             status = child.exitcode or 0
@@ -60,14 +82,13 @@ class Isolated(Generic[T]):
             raise value
         return value
 
-    def _start(self) -> Any:
-        self._pipe, theirs = _CONTEXT.Pipe()
-        self._child = _CONTEXT.Process(target=_serve, args=(self._function, self._memory, theirs, self._pipe))
+    def _start(self) -> None:
+        self.pipe, theirs = _CONTEXT.Pipe()
+        self._child = _CONTEXT.Process(target=_serve, args=(self._function, self._memory, theirs, self.pipe))
         self._child.start()
         theirs.close()
         # Runs before multiprocessing waits for its children at exit, in a pool's worker too.
-        self._stop = Finalize(self, _kill, (self._child, self._pipe), exitpriority=10)
-        return self._child
+        self._stop = Finalize(self, _kill, (self._child, self.pipe), exitpriority=10)
 
     def close(self) -> None:
         if self._child is not None:
@@ -79,6 +100,13 @@ class Isolated(Generic[T]):
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def first_ready(busy: Collection[Isolated[T]]) -> Isolated[T]:
+    """Wait for one of these to answer, die or run out of time."""
+    urgent = min(busy, key=lambda call: call.seconds_left)
+    ready = wait([call.pipe for call in busy], urgent.seconds_left)
+    return next((call for call in busy if call.pipe in ready), urgent) if urgent.seconds_left else urgent
 
 
 def _kill(child: Any, pipe: Any) -> None:

@@ -1,21 +1,19 @@
 """Checking entries, each under limits of time and memory."""
 
 import time
-import uuid
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Generic, TypeVar
 
 from ...derivations import Entry, Parts
 from ...numeric.errors import InputError
-from ...numeric.parallel import each
-from ..isolation import Isolated, Stopped
+from ...numeric.parallel import worker_count
 from ..outcome import Outcome, Verdict
 from ..provers import check
 from .catalogue import Target, select, with_dependencies
 from .experiment import Effort, Experiment
+from .pool import shared_out
 from .results import Ledger, Result, settle
 
 T = TypeVar("T")
@@ -24,8 +22,7 @@ Progress = Callable[[int, int], None]
 
 SECONDS = 120.0
 LARGE_SECONDS = 3600.0
-MEMORY = 8 * 2**30
-_WORTH_A_POOL = 40  # fewer entries are done sooner than workers import SymPy
+_WORTH_A_POOL = 40  # fewer entries are done sooner by one worker, whose caches they share
 
 
 def verify(
@@ -69,54 +66,30 @@ def guarded(
     jobs: int | None,
     seconds: float,
     progress: Progress | None,
-) -> Iterator[tuple[T | str, float]]:
+) -> list[tuple[T | str, float]]:
     """`task(entry)`, or the reason why it gave no answer, and the time taken, for entries under `targets`."""
     if not 0 < seconds <= 1e6:
         raise InputError(f"the time limit must be between 0 and a million seconds, not {seconds:g}")
-    if any(isinstance(target, Entry) for target in targets) or (jobs is None and len(entries) < _WORTH_A_POOL):
-        jobs = 1
-    batch = _Batch(task, tuple(targets), seconds)
-    try:
-        if jobs == 1:
-            batch.open(entries)
-        with closing(each(batch, [entry.id for entry in entries], jobs)) as answers:
-            for done, answer in enumerate(answers, start=1):
-                if progress:
-                    progress(done, len(entries))
-                yield answer
-    finally:
-        _children.clear()
+    workers = worker_count(1 if jobs is None and len(entries) < _WORTH_A_POOL else jobs, len(entries))
+    by_id = _ById(task, targets, entries)
+    found = {}
+    with closing(shared_out(by_id, [entry.id for entry in entries], workers, seconds)) as answers:
+        for identifier, answer, spent in answers:
+            found[identifier] = answer, spent
+            if progress:
+                progress(len(found), len(entries))
+    return [found[entry.id] for entry in entries]
 
 
-_children: dict[uuid.UUID, Isolated[Any]] = {}
+class _ById(Generic[T]):
+    """Only ids travel to a worker. One that is forked has the entries already, and any other finds them again."""
 
+    def __init__(self, task: Callable[[Entry], T], targets: Sequence[Target], entries: Sequence[Entry] = ()) -> None:
+        self._task, self._targets = task, targets
+        self._entries = {entry.id: entry for entry in entries or with_dependencies(select(targets))}
 
-@dataclass(frozen=True)
-class _Batch(Generic[T]):
-    """Only ids travel to a worker. It finds the entries once, and keeps one child with warm caches."""
+    def __call__(self, identifier: str) -> T:
+        return self._task(self._entries[identifier])
 
-    task: Callable[[Entry], T]
-    targets: tuple[Target, ...]
-    seconds: float
-    key: uuid.UUID = field(default_factory=uuid.uuid4)
-
-    def open(self, entries: Sequence[Entry]) -> Isolated[T | str]:
-        _children.clear()
-        _children[self.key] = Isolated(partial(_attempt, self.task, {entry.id: entry for entry in entries}), MEMORY)
-        return _children[self.key]
-
-    def __call__(self, identifier: str) -> tuple[T | str, float]:
-        child = _children.get(self.key) or self.open(with_dependencies(select(self.targets)))
-        start = time.perf_counter()
-        try:
-            answer = child(identifier, seconds=self.seconds)
-        except Stopped as reason:
-            answer = str(reason)
-        return answer, time.perf_counter() - start
-
-
-def _attempt(task: Callable[[Entry], T], entries: dict[str, Entry], identifier: str) -> T | str:
-    try:
-        return task(entries[identifier])
-    except Exception as error:
-        return " ".join(f"crashed: {type(error).__name__}: {error}".split())[:300]
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _ById, (self._task, self._targets)
