@@ -14,7 +14,7 @@ def _defining_module() -> str:
     return frame.f_globals.get("__name__", "") if frame else ""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Entry:
     """Anything with an id: `tensor/eq-43`, `matrix/lemma-7`, or a part such as `tensor/eq-51/middle`."""
 
@@ -32,6 +32,19 @@ class Entry:
         if not (isinstance(self.uses, Sequence) and all(isinstance(use, Entry | Instance) for use in self.uses)):
             raise TypeError(f"{self.id}: uses is a list of entries, or of entry.at(...)")
 
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.id}: {self.title}>"
+
+    def _repr_latex_(self) -> str | None:
+        """The statement and its hypotheses, for a notebook."""
+        from sympy import Basic, latex
+
+        statement = getattr(self, "printed", getattr(self, "statement", None))
+        if not isinstance(statement, Basic):
+            return None
+        given = r",\ ".join(map(latex, getattr(self, "given", ())))
+        return f"$${latex(statement)}" + (rf" \quad \text{{given }} {given}" if given else "") + "$$"
+
     @property
     def used(self) -> list["Entry"]:
         """The edges of the dependency graph."""
@@ -47,7 +60,7 @@ class Instance(NamedTuple):
     values: Mapping[Any, Any]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Claim(Entry):
     """A statement that holds for all values that meet `given`."""
 
@@ -63,14 +76,14 @@ class Claim(Entry):
         _require_statements(self.id, self.statement, given=self.given, steps=self.steps)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Definition(Entry):
     """Has no truth value, and is never a fact. Using a function's `definition` lets a proof see the function's body."""
 
     statement: Any
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Cited(Entry):
     """An outside theorem, taken on trust. If its statement is plain text, no proof can draw on it."""
 
@@ -79,7 +92,7 @@ class Cited(Entry):
     given: Sequence[Any] = ()
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Parts(Entry):
     """A numbered item that says several things. Its verdict is the weakest of theirs."""
 
@@ -90,7 +103,7 @@ class Parts(Entry):
         return [*self.parts, *super().used]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Erratum(Entry):
     """A statement as printed, a case in which it is false, and the form that holds."""
 

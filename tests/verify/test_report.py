@@ -109,6 +109,7 @@ def test_a_notebook_shows_a_ledger_and_a_result(ledger):
     assert ledger.summary in ledger._repr_html_()
     assert "<math" in ledger["mine/slip"]._repr_html_()
     assert "<img" not in ledger._repr_html_()
+    assert ledger["mine/wrong"].entry._repr_latex_() == r"$$a^{2} \geq a$$"
 
 
 def test_the_command_writes_the_page_with_the_papers_figure(rankone, refused, tmp_path):

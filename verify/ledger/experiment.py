@@ -15,7 +15,7 @@ class Effort:
     seed: int = 0
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Experiment(Entry):
     statement: str
     """What is held against what, in words."""
