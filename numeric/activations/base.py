@@ -43,7 +43,8 @@ class Activation:
                 values = np.reshape([self._at(point) for point in x.ravel().tolist()], x.shape)
         if np.iscomplexobj(values):
             raise InputError(f"the activation {self} is not real on the reals")
-        return np.broadcast_to(np.asarray(values, dtype=float), x.shape)
+        values = np.asarray(values, dtype=float)
+        return values if values.shape == x.shape else np.broadcast_to(values, x.shape)
 
     def reach(self, variance: float) -> float:
         """How many deviations of T ~ N(0, variance) hold all of E φ(T)². Refuses a φ for which that is not finite."""

@@ -84,7 +84,8 @@ def _read(text: str) -> Node:
 
 
 def _on_arrays(tree: Node, x: Array) -> Array:
-    return np.broadcast_to(on_arrays(tree, {"x": x}), x.shape)
+    values = on_arrays(tree, {"x": x})
+    return values if np.shape(values) == x.shape else np.broadcast_to(values, x.shape)
 
 
 def _switches(node: Node) -> Iterator[Node]:

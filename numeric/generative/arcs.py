@@ -158,6 +158,7 @@ def _judged(state: State, arc: Arc, values: Array, slopes: Array, powers: Array,
     if converged.all() and misses.max() < 1e-8 + 100 * tail[other] + 1e-12 * sensitivity:
         return [Fit(arc, values, 4 * tail + 2 * EPSILON * size, sensitivity, powers)]
     if arc.opening:
-        knot = Knot(snr_for(state, arc.end.b - 2, arc.end.a - 2 * arc.by_snr, top), arc.end.b - 2)
+        b = arc.end.b - 2 * max(1, powers[LATENT_SNR])
+        knot = Knot(snr_for(state, b, arc.end.a - 2 * arc.by_snr, top), b)
         return [Arc(arc.start, knot), Arc(knot, arc.end)]
     return _halves(arc, original[:, cut])

@@ -4,7 +4,9 @@ Panels in u are shared by the outputs y of a row, and are halved only where some
 hardly grows with the snr.
 """
 
-from typing import Any
+import math
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -28,6 +30,21 @@ _ALONG = (RULE.nodes - RULE.nodes[0]) / (RULE.nodes[-1] - RULE.nodes[0])
 _SUMS = np.stack([np.ones(RULE.size), RULE.nodes], 1)
 
 
+class Level(NamedTuple):
+    """One round of halving, on pairs of a y and a panel. Those neither done nor halved are out of reach."""
+
+    done: Indices
+    halved: Indices
+    """The nth of these becomes the pairs 2n and 2n + 1 of the next level."""
+    point: Indices
+    panel: Indices
+    """For each pair that is done: its y, and its place in the three below."""
+    panels: Panels
+    middle: Array
+    signal: Array
+    """At the nodes, less the middle."""
+
+
 class CurvedRows(Rows):
     def __init__(self, shape: Shape, places: Places) -> None:
         self._centre = places.anchor + places.offset
@@ -37,7 +54,7 @@ class CurvedRows(Rows):
         self._narrow = places.spread < TAYLOR_RANGE * min(np.diff(shape.edges).min(), 2)
         if self._narrow.any():
             self._expand(shape, places, breaks)
-        super().__init__(shape, places, np.concatenate([shape.edges[1:-1], shape.turns]))
+        super().__init__(shape, places, shape.cuts)
 
     def _expand(self, shape: Shape, places: Places, breaks: Array) -> None:
         """A series on each side of the breakpoint within reach, or else about ω."""
@@ -74,43 +91,53 @@ class CurvedRows(Rows):
 
     def _shares(self, row: Indices, y: Array) -> list[Any]:
         """For each pair of a y and a panel that can explain it: the y's index, and the posterior on that panel."""
-        panels, pieces, found = self.panels, self.pieces, []
-        first, last = (panels.owner.searchsorted(row, side) for side in ("left", "right"))
+        first, last = (self.panels.owner.searchsorted(row, side) for side in ("left", "right"))
         point = np.arange(y.size).repeat(last - first)
         panel = np.arange(point.size) + (last - (last - first).cumsum())[point]
+        found = []
+        for level in self.levels(self.panels, self.pieces, y, point, panel):
+            middle = level.middle[level.panel]
+            mass, latent, mean, variance = _weigh(level.panels, level.signal, level.panel, y[level.point] - middle)
+            found.append((level.point, mass, latent, mean + middle, variance))
+        return [np.concatenate(column) for column in zip(*found, strict=True)]
+
+    def levels(
+        self, panels: Panels, pieces: Indices, y: Array, point: Indices, panel: Indices, finest: float = math.inf
+    ) -> Iterator[Level]:
+        """Halve the panel of each pair until its y's likelihood is resolved, even times a Gaussian `finest` wide."""
         for _ in range(MAX_ROUNDS):
-            ends = self.signal(panels.owner, pieces, np.stack([panels.low, panels.high], 1))
-            middle, radius = ends.mean(1), np.abs(ends[:, 1] - ends[:, 0]) / 2
-            nearest = np.clip(0, panels.low, panels.high)
+            ends = self.signal(panels.owner, pieces, np.array(panels[1:]).T)
+            middle, radius = (ends[:, 0] + ends[:, 1]) / 2, np.abs(ends[:, 1] - ends[:, 0]) / 2
+            nearest = np.maximum(np.maximum(panels.low, -panels.high), 0)
             band = np.sqrt(np.maximum(self.shape.reach**2 - nearest**2, 0))
-            close = np.abs(y[point] - middle[panel]) < (radius + band)[panel]
+            close = np.flatnonzero(np.abs(y[point] - middle[panel]) < (radius + band)[panel])
             point, panel = point[close], panel[close]
             used = np.bincount(panel, minlength=middle.size) > 0
 
-            gentle = np.flatnonzero(used & (radius < GENTLE))
-            part = panels.only(gentle)
-            signal = self.signal(part.owner, pieces[gentle], part.nodes) - middle[gentle, None]
-            rank = np.full(middle.size, -1)
-            rank[gentle] = np.where(self._resolved(part, signal), np.arange(gentle.size), -1)
+            gentle, rank = np.flatnonzero(used & (radius < GENTLE)), np.full(middle.size, -1)
+            part, signal = panels.only(gentle), np.empty((0, RULE.size))
+            if gentle.size:
+                signal = self.signal(part.owner, pieces[gentle], part.nodes) - middle[gentle, None]
+                rank[gentle] = np.where(self._resolved(part, signal, finest), np.arange(gentle.size), -1)
             done = rank[panel] >= 0
-            mass, latent, mean, variance = _weigh(part, signal, rank[panel[done]], y[point[done]] - middle[panel[done]])
-            found.append((point[done], mass, latent, mean + middle[panel[done]], variance))
+            yield Level(close[done], close[~done], point[done], rank[panel[done]], part, middle[gentle], signal)
             if done.all():
-                return [np.concatenate(column) for column in zip(*found, strict=True)]
+                return
 
             again = used & (rank < 0)
             panels, pieces = panels.only(again).halved(), pieces[again].repeat(2)
             point, panel = point[~done].repeat(2), (2 * (again.cumsum() - 1)[panel[~done], None] + [0, 1]).ravel()
         raise AccuracyError(UNRESOLVED)
 
-    def _resolved(self, panels: Panels, signal: Array) -> Array:
+    def _resolved(self, panels: Panels, signal: Array, finest: float) -> Array:
         """Whether the likelihood of a y in the middle of the panel's signal, or at either end, is integrated well."""
         chord = signal[:, :1] + (signal[:, -1:] - signal[:, :1]) * _ALONG
-        resolved = (np.abs(signal - chord).max(1) < 0.02) & (panels.high - panels.low < 2)  # all but a Gaussian
+        straight = np.abs(signal - chord).max(1) < 0.02
+        resolved = straight & (panels.high - panels.low < 2 * min(finest, 1))  # all but a Gaussian
         panels, signal = panels.only(~resolved), signal[~resolved]
-        square = panels.nodes**2
-        outputs = 0, signal[:, :1], signal[:, -1:]
-        error = np.max([mean_and_error(np.exp(-0.5 * ((signal - y) ** 2 + square)))[1] for y in outputs], 0)
+        square = panels.nodes**2 + ((panels.high - panels.low)[:, None] / finest * (RULE.nodes - 0.5)) ** 2
+        noises = np.array([signal, signal - signal[:, :1], signal - signal[:, -1:]])
+        error = mean_and_error(np.exp(-0.5 * (noises * noises + square)))[1].max(0)
         rounding = EPSILON * (self.places.gain * (1 + np.abs(self._height)))[panels.owner]
         resolved[~resolved] = error <= TOLERANCE + rounding
         return resolved

@@ -14,6 +14,7 @@ from .panels import Panels, integrate, normal, sums
 from .posteriors import row_integrals
 from .rows import Places
 from .shape import Shape
+from .shared import shared_integrals
 
 TOLERANCE = 1e-11
 """For the estimated error of one panel, as a share of the whole integral."""
@@ -60,9 +61,7 @@ class OutputChannel:
         # Below the floors each quantity is a power of r, of v or of q.
         snr, error = np.maximum(r, LEAST_SNR), np.maximum(v, LEAST_ERROR)
         near = np.maximum(q, LEAST_EVEN_OVERLAP * (q > 0)) if shape.even else q
-        step = POINTS_AT_ONCE * (16 if self._steps else 1)
-        parts = [self._over_v(*(x[i : i + step] for x in (snr, near, error))) for i in range(0, r.size, step)]
-        information, mmse, overlap, latent = np.hstack([np.empty((4, 0)), *parts])
+        information, mmse, overlap, latent = self._integrals(snr, near, error)
         faint, narrow = r / snr, (v / error) ** (0.5 if self.jumps else 1)
         with np.errstate(divide="ignore", invalid="ignore"):
             fisher = np.where(r > 0, latent / error * faint / (narrow if self.jumps else 1), 0)
@@ -73,6 +72,17 @@ class OutputChannel:
         # A mean of 0 is found only to rounding, which would show in an overlap that is tiny.
         overlap = np.where(r + q < 1e-12, shape.mean**2 + shape.slope**2 * q + r, overlap)
         return Output(information * faint * narrow, mmse, overlap, fisher)
+
+    def _integrals(self, r: Array, q: Array, v: Array) -> Array:
+        """On shared nodes where that serves, and else row by row."""
+        values, apart = np.empty((4, r.size)), np.ones(r.size, bool)
+        for i in range(0 if self._straight else r.size):
+            if (found := shared_integrals(self.shape, r[i], q[i], v[i], self._tolerance(np.sqrt(r[i])))) is not None:
+                values[:, i], apart[i] = found, False
+        left, step = np.flatnonzero(apart), POINTS_AT_ONCE * (16 if self._steps else 1)
+        for part in (left[i : i + step] for i in range(0, left.size, step)):
+            values[:, part] = self._over_v(r[part], q[part], v[part])
+        return values
 
     def _over_v(self, r: Array, q: Array, v: Array) -> Array:
         """The means over V of what `_of_rows` gives, by point."""

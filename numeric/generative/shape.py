@@ -48,7 +48,7 @@ class Shape:
     def __call__(self, x: Array, piece: Indices) -> Array:
         """f at x, or at the nearest point of its piece."""
         low, high = self._inside
-        return self.activation(self._stretch * np.clip(x, low[piece], high[piece])) / self.deviation
+        return self.activation(self._stretch * np.minimum(np.maximum(x, low[piece]), high[piece])) / self.deviation
 
     @property
     def lines(self) -> Array | None:
@@ -68,6 +68,14 @@ class Shape:
         return self._ends if self._lines is not None else np.append(self._fitted.low, self.span)
 
     @cached_property
+    def cuts(self) -> Array:
+        """Where quadrature panels end. Toward a root or a power the edges halve their distance, and every third will do."""
+        widths = np.diff(self.edges)
+        graded = np.isclose(np.abs(np.log2(widths[1:] / widths[:-1])), 1, 0.05) & (widths[1:] < 0.1)
+        rank = np.round(np.log2(np.maximum(widths[1:], widths[:-1]) / widths.max()))
+        return np.unique(np.concatenate([self.edges[1:-1][~graded | (rank % 3 == 0)], self.breakpoints, self.turns]))
+
+    @cached_property
     def turns(self) -> Array:
         """The maxima and minima of f inside its pieces."""
         slope = self._fitted.derivative
@@ -76,6 +84,12 @@ class Shape:
         clear = np.abs(slopes) > 30 * slope.error[slope.panel(grid)]
         grid, slopes = grid[clear], slopes[clear]
         return sign_changes(slope, grid, slopes, np.diff(self.piece(grid)) == 0)
+
+    @cached_property
+    def steepness(self) -> float:
+        """The largest slope of f over a short step, where T has weight. A jump counts as steep."""
+        x = np.linspace(-0.7, 0.7, 1001) * self.reach
+        return float(np.abs(np.diff(self(x, self.piece(x))) / np.diff(x)).max()) + 1e-100
 
     def piece(self, x: Array) -> Indices:
         return self.breakpoints.searchsorted(x, "right")

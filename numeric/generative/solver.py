@@ -19,7 +19,7 @@ from .problem import INFORMATION, SNR, Problem
 if TYPE_CHECKING:
     from ..model import Model
 
-HORIZONS = (10, 100, 1e4, 1e6, 1e9, 1e12)
+HORIZONS = (10, 100, 1e3, 1e4, 1e6, 1e9, 1e12)
 """A curve is followed to the first of these values of r·Var φ that the question needs."""
 LINEAR_HORIZONS = (*HORIZONS, 1e24, 1e100)
 THRESHOLD_HORIZON = 1e6

@@ -47,7 +47,9 @@ def _powers(problem: Problem) -> list[float]:
 
 def _first_snr(problem: Problem) -> float:
     """An a below which nothing happens on a scale of its own."""
-    return math.log(OPENING * (1 if problem.uninformed else min(1, problem.least_overlap)))
+    # Where f is steep in the tails, their share of the signal is strong early.
+    tails = 1 if problem.shape.lines is not None or problem.channel.jumps else min(1, 3 / problem.shape.steepness)
+    return math.log(OPENING * min(tails, 1 if problem.uninformed else problem.least_overlap))
 
 
 def _frozen(problem: Problem, top: float) -> Stretch:
