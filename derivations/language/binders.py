@@ -8,7 +8,7 @@ import sympy as sp
 
 from .brackets import n, rebuilt
 from .channels import Channel
-from .variables import Node
+from .variables import Node, shared
 
 
 class Binder:
@@ -24,7 +24,7 @@ class Binder:
         if not isinstance(variable, sp.Symbol):
             raise TypeError(f"{cls.__name__} binds a symbol, not {variable}")
         parts = (sp.sympify(part, strict=True) for part in (body, variable, *others))
-        return sp.Basic.__new__(cls, *parts)  # pyright: ignore[reportArgumentType]
+        return shared(cls, *parts)
 
     @property
     def body(self) -> Any:

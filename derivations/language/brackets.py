@@ -7,7 +7,7 @@ import sympy as sp
 from sympy.logic.boolalg import Boolean
 
 from .arithmetic import evaluated
-from .variables import Node, Sample, Signal, Variable, X, x
+from .variables import Node, Sample, Signal, Variable, X, shared, x
 
 n = sp.Symbol("n", integer=True, positive=True)
 """The number of sites."""
@@ -22,7 +22,7 @@ class Expectation(Node):
     """The mean over the signal, the side information and the noise; but for the arrays in `fixed`, if any."""
 
     def __new__(cls, body: Any, *fixed: Variable) -> Self:
-        return sp.Expr.__new__(cls, sp.sympify(body, strict=True), *sorted(fixed, key=sp.default_sort_key))
+        return shared(cls, sp.sympify(body, strict=True), *sorted(fixed, key=sp.default_sort_key))
 
     @property
     def body(self) -> Any:
@@ -45,7 +45,7 @@ class Bracket(Node):
     """The mean of `body` over a sample from the posterior of `model`. Signal and noise stay as they are."""
 
     def __new__(cls, body: Any, model: Any) -> Self:
-        return sp.Expr.__new__(cls, sp.sympify(body, strict=True), model)
+        return shared(cls, sp.sympify(body, strict=True), model)
 
     @property
     def body(self) -> Any:
@@ -67,7 +67,7 @@ class LogPartition(Node):
     """ln ∫ dP(x) exp(−H(x)), with P the law of the signal given the side information."""
 
     def __new__(cls, model: Any) -> Self:
-        return sp.Expr.__new__(cls, model)
+        return shared(cls, model)
 
     @property
     def model(self) -> Any:
@@ -85,7 +85,7 @@ class Named(Node):
 
     def __new__(cls, label: Any, body: Any) -> Self:
         label = sp.Symbol(label) if isinstance(label, str) else label
-        return sp.Expr.__new__(cls, label, sp.sympify(body, strict=True))
+        return shared(cls, label, sp.sympify(body, strict=True))
 
     @property
     def label(self) -> Any:

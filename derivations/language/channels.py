@@ -7,7 +7,7 @@ import sympy as sp
 from sympy.core.cache import cacheit
 
 from .brackets import Bracket, E, LogPartition, Named, at_signal, n, sites, sorted_sum
-from .variables import Noise, Sample, Signal, Z, x
+from .variables import Noise, Sample, Signal, Z, shared, x
 
 
 def _slots(order: int) -> list[sp.Dummy]:
@@ -43,7 +43,7 @@ class Channel(sp.Basic):
         for a, b in pairwise(slots):
             if any(part.xreplace({a: b, b: a}) != part for part in parts):
                 raise ValueError(f"the snr {snr} and the feature {feature} must be symmetric in their indices")
-        return sp.Basic.__new__(cls, *parts, sp.sympify(size if slots else 1, strict=True))
+        return shared(cls, *parts, sp.sympify(size if slots else 1, strict=True))
 
     @property
     def noise(self) -> Any:
@@ -93,7 +93,7 @@ class Posterior(sp.Basic):
     def __new__(cls, channels: Any, label: Any = ()) -> Self:
         if len({(channel.noise.name, channel.order) for channel in channels}) < len(channels):
             raise ValueError("each channel needs a noise of its own")
-        return sp.Basic.__new__(cls, sp.Tuple(*channels), sp.Tuple(*label))
+        return shared(cls, sp.Tuple(*channels), sp.Tuple(*label))
 
     @property
     def channels(self) -> Any:

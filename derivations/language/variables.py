@@ -1,10 +1,22 @@
 """The random variables of an inference problem. Each is a scalar as it stands, and an entry once subscripted."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, Self
 
 import sympy as sp
 from sympy.core.symbol import Str
+
+
+@lru_cache(maxsize=100_000)
+def shared(kind: Any, *parts: Any) -> Any:
+    """One object for equal nodes. Comparing two copies, as every look-up in a cache does, would walk them both."""
+    return sp.Basic.__new__(kind, *parts)
+
+
+@lru_cache(maxsize=100_000)
+def _free_in_parts(node: Any) -> frozenset[Any]:
+    return frozenset().union(*(part.free_symbols for part in node.args))
 
 
 class Node(sp.Expr):
@@ -13,6 +25,10 @@ class Node(sp.Expr):
     is_commutative = True
     is_real = True
     is_number = False  # pyright: ignore[reportAssignmentType, reportIncompatibleMethodOverride]
+
+    @property
+    def free_symbols(self) -> set[Any]:
+        return set(_free_in_parts(self))
 
     def _eval_derivative(self, variable: Any) -> Any:
         return None if variable in self.free_symbols else sp.S.Zero
@@ -29,7 +45,7 @@ class Variable(Node):
         subscripts = [sp.sympify(index, strict=True) for index in indices]
         if cls.symmetric:
             subscripts.sort(key=sp.default_sort_key)
-        return sp.Expr.__new__(cls, Str(name) if isinstance(name, str) else name, *subscripts)
+        return shared(cls, Str(name) if isinstance(name, str) else name, *subscripts)
 
     def __getitem__(self, indices: Any) -> Self:
         return type(self)(self.name, *(indices if isinstance(indices, tuple) else (indices,)))

@@ -1,11 +1,11 @@
 """Syntax trees of formulas."""
 
 import operator
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
-from typing import Any
+from typing import Any, TypeGuard
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,14 @@ def walk(tree: Node) -> Iterator[Node]:
 
 def names(tree: Node) -> set[str]:
     return {node.text for node in walk(tree) if isinstance(node, Name)}
+
+
+def is_call(node: Node, head: str) -> TypeGuard[Apply]:
+    return isinstance(node, Apply) and node.head == head
+
+
+def names_under(trees: Iterable[Node], head: str) -> set[str]:
+    return {name for tree in trees for node in walk(tree) if is_call(node, head) for name in names(node)}
 
 
 def evaluate(

@@ -267,6 +267,7 @@ def _function(function: Any, *numbers: Any) -> Any:
     return getattr(arb(first), function.__name__)()
 
 
+@lru_cache(maxsize=10_000)
 def admits(symbol: Any, value: Any) -> bool:
     """Whether a number meets the symbol's own assumptions."""
     return all(getattr(value, f"is_{name}") == truth for name, truth in symbol.assumptions0.items())

@@ -100,10 +100,12 @@ class Cases:
             is_doubtful = looks is False or (looks is None and wild and not is_identity and samples < len(guesses))
             if is_doubtful and self._is_free(case) and self.refutes(case):
                 return Survey(samples, case)
-            if looks is False:
-                if suspect is None and not self.meets_hypotheses(case):
+            if looks is False and suspect is None:
+                suspect = case if self.meets_hypotheses(case) else None
+                if suspect is None:  # it neither held nor broke the statement
+                    if (failures := failures + 1) > 3 + 10 * wild:
+                        break
                     continue
-                suspect = case if suspect is None else suspect
             if (samples := samples + 1) >= wanted + 8 * (suspect is not None):
                 break
         return Survey(samples, suspect=suspect)

@@ -10,7 +10,7 @@ import sympy as sp
 
 from .averages import is_nonnegative
 from .expressions import gap, leaves
-from .normal import rational_power
+from .powers import rational_power
 
 MAX_DEGREE = 40
 MAX_TERMS = 5_000

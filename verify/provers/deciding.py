@@ -11,16 +11,18 @@ from typing import Literal
 import sympy as sp
 
 from ...numeric.errors import InputError
+from ...numeric.formula import written
 from ..isolation import Isolated, Stopped
 from ..outcome import Outcome, Verdict
 from .attempt import Contradiction
+from .building import Builder
 from .hints import extreme_laws, landmarks, usual_laws
 from .judge import judge
 from .problem import Problem
 from .registry import TACTICS
 from .solver import UTMOST
 from .theory import Unsupported, theories
-from .typed import Builder, Typed, read_all, written
+from .typed import Typed, read_all
 
 SECONDS = 10.0
 MEMORY = 2**30

@@ -9,7 +9,8 @@ from sympy.logic.boolalg import BooleanAtom
 
 from ...derivations.language import relation
 from .expressions import leaves, signs_of
-from .normal import Normaliser, common_factor, normaliser, rational_power
+from .normal import Normaliser, normaliser
+from .powers import common_factor, rational_power
 from .theory import Unsupported
 
 MAX_DEGREE = 200

@@ -63,7 +63,8 @@ def _with_proof(attempt: Attempt, cases: Cases) -> Outcome:
         return Outcome(Verdict.UNDECIDED, "it follows from the hypotheses, but no values were found that meet them")
     survey = cases.survey(1 if cases.nodes else SPOT_CHECKS, spare=attempt.guesses)
     if survey.counterexample is not None:
-        return replace(refutation(cases, survey.counterexample), method=FALSE_FACT if problem.facts else UNSOUND)
+        blame = FALSE_FACT if problem.facts and not problem.doubtful else UNSOUND
+        return replace(refutation(cases, survey.counterexample), method=blame)
     if survey.suspect is not None:
         suspect = cases.described(survey.suspect)
         return Outcome(Verdict.UNDECIDED, "a spot check disagrees with the proof", counterexample=suspect)

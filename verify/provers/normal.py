@@ -17,6 +17,7 @@ from ...derivations.language import Inf, Liminf, Limsup, Sup, substitute
 from ...derivations.language.binders import AtInfinity, Extremum, fresh, opened, scope
 from ...derivations.language.brackets import rebuilt
 from .expressions import factors, free, moves, ordered, split, without
+from .powers import as_power, common_factor, prime_powers
 from .theory import Unsupported, owner
 
 MAX_TERMS = 600
@@ -51,7 +52,7 @@ class Normaliser:
         if term.is_Mul:
             return self._product(map(self, term.args))
         if term.is_Pow or isinstance(term, sp.exp):
-            base, exponent = _as_power(term)
+            base, exponent = as_power(term)
             return self._power(self(base), self(exponent))
         if isinstance(term, sp.Abs):
             return self._size(self(term.args[0]))
@@ -128,7 +129,7 @@ class Normaliser:
             return self._raised(factor.base, -exponent)
         if exponent.is_Rational or not factor.is_positive:
             return self._monomial(factor**exponent)
-        if factor.is_Rational and (primes := _primes(factor)) != {factor: 1}:
+        if factor.is_Rational and (primes := prime_powers(factor)) != {factor: 1}:
             return self._product(self._raised(prime, self(power * exponent)) for prime, power in primes.items())
         base, inner = factor.as_base_exp() if not factor.is_Rational else (factor, 1)
         if not base.is_positive:
@@ -155,7 +156,7 @@ class Normaliser:
         terms = [sp.log(sp.Mul(*others), evaluate=False)] if others else []
         for factor in positive:
             if factor.is_Rational:
-                terms += [power * sp.log(prime) for prime, power in _primes(factor).items()]
+                terms += [power * sp.log(prime) for prime, power in prime_powers(factor).items()]
             elif (factor.is_Pow or isinstance(factor, sp.exp)) and factor.as_base_exp()[0].is_positive:
                 base, power = factor.as_base_exp()
                 terms.append(self(power * sp.log(base)))
@@ -245,48 +246,6 @@ def normaliser(hypotheses: tuple[Any, ...] = ()) -> Normaliser:
 
 
 @lru_cache(maxsize=20_000)
-def common_factor(term: Any) -> tuple[Any, Any]:
-    """A term in normal form, as a monomial times a sum without a common factor or a denominator."""
-    if not term.is_Add:
-        return term, sp.S.One
-    content, term = term.primitive()
-    tables = [dict(map(rational_power, sp.Mul.make_args(part.as_coeff_Mul()[1]))) for part in term.args]
-    bases = {base for table in tables for base in table if not base.is_number}
-    least = {base: _shared_power(base, [table.get(base, sp.S.Zero) for table in tables]) for base in bases}
-    monomial = sp.Mul(*(base**power for base, power in least.items()))
-    rest = (
-        sp.Mul(*(base ** (table.get(base, 0) - least.get(base, 0)) for base in {*table, *bases})) for table in tables
-    )
-    return content * monomial, sp.Add(*(part.as_coeff_Mul()[0] * r for part, r in zip(term.args, rest, strict=True)))
-
-
-def _primes(number: Any) -> dict[Any, int]:
-    """The powers that make up a positive rational. One that is too large to factor stays whole."""
-    powers: Any = sp.factorrat(number) if max(number.p, number.q) < 2**64 else {number: 1}
-    return {sp.S(prime): power for prime, power in powers.items()}
-
-
-def _shared_power(base: Any, powers: list[Any]) -> Any:
-    """y is √y·√y only for y ≥ 0, and a root does not ensure that: √(x²y) becomes |x|·√y, and has a value at x = 0."""
-    return min(powers) if base.is_nonnegative or not any(power.is_Integer for power in powers) else min(powers) // 1
-
-
-def rational_power(factor: Any) -> tuple[Any, Any]:
-    """A factor as an atom or a sum, and the rational power that it is raised to: exp(2x) is exp(x) squared."""
-    if factor.is_Pow and factor.exp.is_Rational:
-        return factor.base, factor.exp
-    if factor.is_Pow or isinstance(factor, sp.exp):
-        base, exponent = _as_power(factor)
-        power, rest = exponent.as_coeff_Mul()
-        if base.is_positive or (power.is_Integer and power > 0 and rest.is_integer):
-            return base**rest, power
-    return factor, sp.S.One
-
-
-def _as_power(term: Any) -> tuple[Any, Any]:
-    return (term.base, term.exp) if term.is_Pow else (sp.E, term.args[0])
-
-
 def _bound(body: Any, variable: Any, keep_signs: bool = False) -> Bound:
     height = 1 + max((symbol.dummy_index for symbol in body.atoms(Bound) - {variable}), default=0)
     assumptions = variable.assumptions0 if keep_signs else {"integer" if variable.is_integer else "real": True}

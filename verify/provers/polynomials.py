@@ -7,7 +7,8 @@ import sympy as sp
 from flint import fmpq, fmpq_mpoly_ctx
 
 from .expressions import ordered, size
-from .normal import Normaliser, rational_power
+from .normal import Normaliser
+from .powers import rational_power
 
 
 class Fractions:

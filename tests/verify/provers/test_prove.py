@@ -6,16 +6,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rankone.numeric.errors import InputError
+from rankone.numeric.formula import written
 from rankone.verify import prove
 from rankone.verify.outcome import Verdict
 from rankone.verify.provers import context, deciding, derivatives
 from rankone.verify.provers.attempt import Attempt, Contradiction
 from rankone.verify.provers.balls import Evaluation
+from rankone.verify.provers.building import Builder
 from rankone.verify.provers.normal import normaliser
 from rankone.verify.provers.preparation import Preparation
 from rankone.verify.provers.problem import Problem
 from rankone.verify.provers.theory import Unsupported
-from rankone.verify.provers.typed import Builder, read_all, written
+from rankone.verify.provers.typed import read_all
 
 MMSE_SLOPE = "diff(E((X - gibbs(x))^2), r) = -E((gibbs(x^2) - gibbs(x)^2)^2)"
 

@@ -29,8 +29,9 @@ def with_whole_angles(goal: Any, context: Context) -> Proof | None:
     """The normal form opens sin(2x) but not sin(x/2), so each symbol is written as a multiple of a new one."""
     if not goal.is_Equality or leaves(goal):
         return None
-    angles = [context.normal(wave.args[0]) for wave in goal.atoms(sp.sin, sp.cos, sp.tan)]
-    parts = lcm(*(term.as_coeff_Mul()[0].q for angle in angles for term in sp.Add.make_args(angle) if free(term)))
+    angles: Any = [context.normal(wave.args[0]) for wave in goal.atoms(sp.sin, sp.cos, sp.tan)]
+    terms: Any = [term for angle in angles for term in sp.Add.make_args(angle) if free(term)]
+    parts = lcm(*(term.as_coeff_Mul()[0].q for term in terms))
     multiples = {symbol: parts * sp.Dummy(real=True) for symbol in free(sp.Tuple(*angles))}
     return frozenset() if parts > 1 and context.vanishes(substitute(goal.lhs - goal.rhs, multiples)) else None
 
@@ -41,7 +42,7 @@ def from_an_anchor(goal: Any, context: Context) -> Proof | None:
 
     One that stays level is zero.
     """
-    if not isinstance(goal, sp.Ge | sp.Le | sp.Eq) or leaves(goal):
+    if goal.func not in (sp.Ge, sp.Le, sp.Eq) or leaves(goal):
         return None
     if not goal.has(*ELEMENTARY) and all(power.exp.is_number for power in goal.atoms(sp.Pow)):
         return None
