@@ -29,6 +29,6 @@ def exact(value: Real, name: str) -> Fraction:
         raise InputError(f"{name} must be a number, not {text[:40]!r}") from None
     if not all(part.is_finite() for part in parts) or not parts[1]:
         raise InputError(f"{name} must be finite, not {text[:40]}")
-    if any(part and abs(part.adjusted()) > MAX_EXPONENT for part in parts):
+    if any(part and (part.adjusted() < -MAX_EXPONENT or part.copy_abs() > 10**MAX_EXPONENT) for part in parts):
         raise InputError(f"{name} must lie between 1e-{MAX_EXPONENT} and 1e{MAX_EXPONENT} in size, not {text[:40]}")
     return Fraction(parts[0]) / Fraction(parts[1])

@@ -10,6 +10,7 @@ import time
 from dataclasses import replace
 from importlib import import_module
 from itertools import count
+from math import ceil
 from pathlib import Path
 
 import typer
@@ -58,40 +59,42 @@ for name, variant, sources in [
     LAWS[f"{name}/{variant}"] = replace(LAWS[name], sources={**LAWS[name].sources, **sources})
 
 AGAINST_A_REFERENCE = {
-    "channel-equals-the-reference": 300,
-    "float-channel-is-near-the-ball": 1000,
-    "reference-channel-is-in-the-ball": 20,
-    "potential-equals-the-symbolic-one": 20,
-    "solution-equals-the-reference": 20,
-    "thresholds-equal-the-reference": 20,
-    "thresholds-equal-the-reference/rare-atoms": 4,
-    "solvers-agree-with-the-balls": 2,
-    "gaussian-closed-forms-are-in-the-ball": 2,
-    "generative-solution-equals-the-reference": 10,
-    "generative-solution-equals-the-reference/any-activation": 2,
-    "generative-solution-equals-the-reference/extreme": 3,
-    "generative-thresholds-equal-the-reference": 3,
-    "generative-thresholds-equal-the-reference/extreme": 3,
+    "channel-equals-the-reference": (300, 1),
+    "float-channel-is-near-the-ball": (1000, 2),
+    "reference-channel-is-in-the-ball": (20, 1),
+    "potential-equals-the-symbolic-one": (20, 1),
+    "solution-equals-the-reference": (20, 1),
+    "thresholds-equal-the-reference": (20, 1),
+    "thresholds-equal-the-reference/rare-atoms": (10, 1 / 4),
+    "solvers-agree-with-the-balls": (10, 1 / 8),
+    "gaussian-closed-forms-are-in-the-ball": (10, 1 / 8),
+    "generative-solution-equals-the-reference": (10, 1 / 2),
+    "generative-solution-equals-the-reference/any-activation": (10, 1 / 8),
+    "generative-solution-equals-the-reference/extreme": (10, 1 / 4),
+    "generative-thresholds-equal-the-reference": (10, 1 / 4),
+    "generative-thresholds-equal-the-reference/extreme": (10, 1 / 8),
 }
-"""Cases in a batch, of the laws that compare with an independent computation. The first is always the simplest."""
+"""For the laws that compare with an independent computation: the cases in a batch, and the batches in a round.
 
-QUICK = [name for name, law in LAWS.items() if law.error.__module__.endswith(".channel")]
-BATCH = {name: 100 if name in QUICK else law.cases for name, law in LAWS.items()}
-BATCH |= {"generative-fixed-points-are-stationary/any-activation": 2} | AGAINST_A_REFERENCE
-PACE = dict.fromkeys(LAWS, 1) | dict.fromkeys(set(QUICK) - set(AGAINST_A_REFERENCE), 6)
-PACE["float-channel-is-near-the-ball"] = 2
-"""Batches in a round."""
+No batch is smaller than 10, since Hypothesis begins each with cases that hardly depend on the seed.
+"""
+
+PLAN = {
+    name: (100, 6) if law.error.__module__.endswith(".channel") else (max(law.cases, 10), min(law.cases / 20, 1))
+    for name, law in LAWS.items()
+} | AGAINST_A_REFERENCE
 
 
 def schedule():
     """Laws with their seeds. The ledger takes the seed 0, and pytest 1."""
-    for round_ in count():
-        yield from ((name, 2 + round_ * pace + turn) for name, pace in PACE.items() for turn in range(pace))
+    for turn in count():
+        for name, (_, pace) in PLAN.items():
+            yield from ((name, 2 + index) for index in range(ceil(turn * pace), ceil((turn + 1) * pace)))
 
 
 def batch(name, seed):
     start = time.process_time()
-    survey = LAWS[name].survey(BATCH[name], seed, shrink=False)
+    survey = LAWS[name].survey(PLAN[name][0], seed, shrink=False)
     return {
         "law": name,
         "seed": seed,

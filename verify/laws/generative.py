@@ -177,7 +177,8 @@ def generative_solution_equals_the_reference(model: Model, snr: float) -> float:
 
     def numbers(digits: int | None) -> list[float]:
         points = model.solve(snr, digits=digits).fixed_points
-        return [float(value) for point in points for value in vars(point).values()]
+        values = (value for point in points for value in vars(point).values())
+        return [-1.0 if value == math.inf else float(value) for value in values]  # exact recovery has r_s = ∞
 
     return mismatch(numbers(None), numbers(12))
 
