@@ -29,6 +29,8 @@ def claim(statement, *given, **options):
         "E(Y^2) = r E(X^2) + 1",
         "E((X - gibbs(x))^2) <= E(X^2) - E(X)^2",
         "E(X^2) >= 1; E(X) = 1",
+        "E(gibbs(exp(x))) >= exp(E(X))",
+        "E(Z tanh(Y)) = E(1 - tanh(Y)^2)",
         "ln(e) = 1",
         "diff(log(cosh(x)), x, 2) = sech(x)^2",
         "tanh(atanh(x)) = x",

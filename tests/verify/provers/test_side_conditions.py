@@ -91,6 +91,8 @@ FALSE = {
     "a growing exponential": claim(equal(Limit(exp(a * n)), 0), a <= 0),
     "a shape that leaves out 0": claim(g(0) <= g(1), Nondecreasing(g(r), r, 0, 1)),
     "jensen at an end that is left out": claim(E(g(X**2)) <= g(E(X**2)), Concave(g(r), r, 0)),
+    "integration by parts across a jump": claim(equal(E(Z * sp.sign(Z) * sp.cos(X)), 0)),
+    "integration by parts given the noise": claim(equal(E(Z * sp.sin(Z), Z), E(sp.cos(Z), Z))),
     "no scale": claim(equal(1, O(0, 1))),
     "n put for a remainder's constant": claim(
         equal(1, O(1 / n, 1)), uses=[fact(equal(j / n, O(1 / n, j / n))).at(j=n)]

@@ -21,6 +21,7 @@ from ....derivations.language import (
 )
 from ....derivations.language.binders import Extremum, fresh
 from ....derivations.language.statements import Curved, Monotone, Shape
+from ..brackets.dependence import dependence
 from ..context import Context, Proof
 from ..derivatives import differentiate
 from ..expressions import free, implies, kinds_of, leaves, signs_of, split, summands
@@ -119,6 +120,8 @@ def jensen(goal: Any, context: Context) -> Iterator[Any]:
             if kinds_of(x) or any(layer.varies(shape) for layer in nest.layers):
                 continue
             for g in (found[x] for found in bindings(shape.body, frozenset([x]), [nest.body])):
+                if dependence(g).sample and not dependence(nest.body).sample:
+                    continue  # it lies in a bracket further in
                 within = sp.And(between(shape.low, g, shape.high), *signs_of(x, g))
                 if any(layer.varies(g) for layer in nest.layers) and _throughout(within, nest, context):
                     mass = nest.over(sp.S.One)
