@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import sympy as sp
 
+from .arithmetic import evaluated
 from .brackets import n, rebuilt
 from .channels import Channel
 from .variables import Node, shared
@@ -155,6 +156,7 @@ class Scope(NamedTuple):
     build: Callable[..., Any]
 
 
+@lru_cache(maxsize=100_000)
 def scope(node: Any) -> Scope | None:
     """The outermost binding of `node`, if it has one."""
     if isinstance(node, Binder):
@@ -163,7 +165,7 @@ def scope(node: Any) -> Scope | None:
         limits: Any = node.limits
         *inner, (variable, *ends) = limits
         body = node.func(node.function, *inner) if inner else node.function
-        return Scope(body, variable, tuple(ends), lambda body, *limit: node.func(body, limit))
+        return Scope(body, variable, tuple(ends), lambda body, *limit: evaluated(node.func, (body, limit)))
     if isinstance(node, sp.Lambda) and len(node.variables) == 1:
         return Scope(node.expr, node.variables[0], (), lambda body, variable: sp.Lambda(variable, body))
     return None

@@ -7,6 +7,7 @@ import sympy as sp
 from sympy.core.symbol import Str
 from sympy.logic.boolalg import Boolean
 
+from .arithmetic import evaluated
 from .binders import Ranged, fresh
 
 RELATIONS: dict[str, Any] = {"=": sp.Eq, "!=": sp.Ne, "<=": sp.Le, "<": sp.Lt, ">=": sp.Ge, ">": sp.Gt}
@@ -27,7 +28,7 @@ def equal(left: Any, right: Any) -> Any:
 def between(low: Any, middle: Any, high: Any) -> Any:
     """low ≤ middle ≤ high; an infinite end says nothing."""
     pairs = [(a, b) for a, b in ((low, middle), (middle, high)) if a != -sp.oo and b != sp.oo]
-    return sp.And(*(relation(a, "<=", b) for a, b in pairs))
+    return evaluated(sp.And, [relation(a, "<=", b) for a, b in pairs])
 
 
 class Chain(Boolean):

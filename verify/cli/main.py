@@ -1,5 +1,7 @@
 """The `rankone` command: one line and an exit status for whatever goes wrong."""
 
+import gc
+import os
 import sys
 from importlib import import_module
 
@@ -59,4 +61,8 @@ def _refuse(message: str, status: Status) -> int:
 
 
 def main() -> None:
-    sys.exit(run())
+    os.environ.setdefault("SYMPY_CACHE_SIZE", "50000")  # one long proof overflows the usual thousand
+    gc.set_threshold(100_000)  # imports make many objects, and no garbage
+    status = run()
+    gc.freeze()  # or Python would go through them all once more on its way out
+    sys.exit(status)

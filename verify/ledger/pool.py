@@ -57,14 +57,18 @@ def _attempt(task: Callable[[str], T], name: str) -> T | str:
         return task(name)
     except Exception as error:
         return " ".join(f"crashed: {type(error).__name__}: {error}".split())[:300]
+    finally:
+        # What outlives a task is in a cache, so the collector need look at it only once.
+        gc.collect()
+        gc.freeze()
 
 
 @cache
 def _settle_in() -> None:
-    """A worker has one core, and most of what it builds stays in caches, where the collector would look in vain."""
+    """A worker has one core, and what it was born with is no garbage."""
     from threadpoolctl import threadpool_limits
 
     os.environ.update(dict.fromkeys(_THREAD_COUNTS, "1"))  # for the libraries that are not loaded yet
     threadpool_limits(1)
     gc.freeze()
-    gc.set_threshold(20_000, 5, 100)
+    gc.set_threshold(100_000)

@@ -1,11 +1,13 @@
 """Statements for a reader: as text that could be typed, and as LaTeX."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cached_property, lru_cache
 from typing import Any
 
 import sympy as sp
 from sympy.printing.latex import LatexPrinter
+from sympy.printing.printer import Printer
 from sympy.printing.str import StrPrinter
 
 from ...derivations import Cited, Entry, Erratum
@@ -15,7 +17,19 @@ from ...derivations.language.remainders import Remainder
 from ..outcome import Step
 
 
-class _Text(StrPrinter):
+class _Remembering(Printer):
+    """The lines of a proof share most of their terms, and putting a long sum in order is slow."""
+
+    def _print(self, expr: Any, **kwargs: Any) -> str:
+        is_plain = isinstance(expr, sp.Basic) and expr.args and not kwargs
+        return self._remembered(expr) if is_plain else super()._print(expr, **kwargs)
+
+    @cached_property
+    def _remembered(self) -> Callable[[Any], str]:
+        return lru_cache(maxsize=20_000)(super()._print)
+
+
+class _Text(_Remembering, StrPrinter):
     def _print_Relational(self, expr: Any) -> str:
         return f"{self._print(expr.lhs)} {expr.rel_op.replace('==', '=')} {self._print(expr.rhs)}"
 
@@ -58,7 +72,7 @@ class _Text(StrPrinter):
         return f"(the root of {self._print(expr.expr)} near {expr.evalf(12)})"
 
 
-class _Latex(LatexPrinter):
+class _Latex(_Remembering, LatexPrinter):
     def _deal_with_super_sub(self, string: str, style: str = "plain") -> str:
         """A name may have several words, as `q^T Lambda q` has, and a prime on a Greek letter."""
         single = super()._deal_with_super_sub
@@ -75,12 +89,15 @@ class _Latex(LatexPrinter):
         return not is_closed and super()._needs_mul_brackets(expr, first, last)
 
 
+_TEXT, _LATEX = _Text({"order": "lex"}), _Latex({"ln_notation": True})
+
+
 def text(expression: Any) -> str:
-    return _Text({"order": "lex"}).doprint(expression).replace("**", "^")
+    return _TEXT.doprint(expression).replace("**", "^")
 
 
 def latex(expression: Any) -> str:
-    return _Latex({"ln_notation": True}).doprint(expression)
+    return _LATEX.doprint(expression)
 
 
 def shown(words: str, expression: Any) -> Step:

@@ -8,6 +8,7 @@ import sympy as sp
 from sympy.logic.boolalg import BooleanAtom, BooleanFunction
 
 from ...derivations.language import n, relation, substitute
+from ...derivations.language.arithmetic import evaluated
 from ...derivations.language.binders import Binder, fresh
 from ...derivations.language.functions import Constant, Unknown
 from ...derivations.language.variables import Variable
@@ -97,6 +98,7 @@ def can_stand_for(value: Any, symbol: Any) -> bool:
     return all(getattr(value, f"is_{name}") == truth for name, truth in kinds_of(symbol))
 
 
+@lru_cache(maxsize=50_000)
 def gap(goal: Any) -> Any:
     """For an inequality, the larger side less the smaller; for anything else, None."""
     return goal.gts - goal.lts if goal.func in (sp.Ge, sp.Gt, sp.Le, sp.Lt) else None
@@ -147,4 +149,5 @@ def implies(conditions: Iterable[Any], conclusion: Any) -> Any:
     conditions = [condition for condition in conditions if condition != sp.true]
     if not conditions:
         return conclusion
-    return sp.Implies(conditions[0] if len(conditions) == 1 else sp.And(*conditions), conclusion, evaluate=False)
+    premise = conditions[0] if len(conditions) == 1 else evaluated(sp.And, conditions)
+    return sp.Implies(premise, conclusion, evaluate=False)

@@ -217,7 +217,7 @@ def _opaque(expression: Any, summed: Summed) -> Polynomial:
     slots = tuple(islice((slot for slot in spare if not expression.has(slot)), len(indices)))
     orders = list(permutations(indices)) if len(indices) <= 3 else [tuple(indices)]
     forms = {order: _with_normal_parts(expression.xreplace(dict(zip(order, slots, strict=True)))) for order in orders}
-    order = min(orders, key=lambda order: sp.srepr(forms[order], order="none"))
+    order = min(orders, key=lambda order: sp.srepr(forms[order], order="none")) if orders[1:] else orders[0]
     symmetric = len(orders) > 1 and len(set(forms.values())) == 1
     return _functions(forms[order], dict(zip(slots, order, strict=True)), symmetric)
 
