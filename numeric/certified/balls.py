@@ -69,11 +69,14 @@ def less(left: Any, right: Any, missing: str) -> bool:
     raise Undecided(missing)
 
 
-def to_digits(compute: Callable[[int], T], digits: int) -> T:
-    """`compute(bits)` with more and more bits, until every ball in its result has `digits` digits."""
+def to_digits(compute: Callable[[int], T], digits: int, lost: int = 0) -> T:
+    """`compute(bits)` with more and more bits, until every ball in its result has `digits` digits.
+
+    It is expected to lose about `lost` of the bits.
+    """
     missing = None
     for guard in GUARD_BITS:
-        bits = math.ceil(digits * math.log2(10)) + guard
+        bits = math.ceil(digits * math.log2(10)) + guard + lost
         try:
             with precision(bits + 64):
                 return _rounded(compute(bits), digits)

@@ -10,7 +10,7 @@ from flint import arb
 from ..results import FixedPoint
 from .balls import less, precision
 from .curve import Curve
-from .roots import root, signed
+from .roots import PROBE, root, signed
 from .scalar import exponent_bits, slopes, values
 from .survey import Survey
 
@@ -71,14 +71,14 @@ def _fold(curve: Curve, low: arb, high: arb, after: int, bits: int) -> End:
     return End(u, 1 / noise if less(0, noise, "whether a fold lies at a finite snr") else None)
 
 
-def label_at(curve: Curve, piece: Piece, snr: Any, bits: int, guess: arb | None = None) -> arb:
+def label_at(curve: Curve, piece: Piece, snr: Any, bits: int, guess: arb | None = None, doubt: arb = PROBE) -> arb:
     """That of the fixed point at an snr which the piece is known to hold."""
 
     def excess(u: arb, bits: int) -> arb:
         return u * (1 / arb(snr) - curve.noise(u, values(curve.law, u, bits, tiny_mmse=False)))
 
     guess = curve.farthest(snr) if guess is None else guess
-    return root(excess, piece.start.label.upper(), piece.stop.label.lower(), piece.rising, bits, guess)
+    return root(excess, piece.start.label.upper(), piece.stop.label.lower(), piece.rising, bits, guess, doubt)
 
 
 def point_at(curve: Curve, piece: Piece, snr: Any, bits: int) -> FixedPoint[arb]:

@@ -26,17 +26,21 @@ def signed(function: Function, x: Any, bits: int, enough: int = ROUGH_BITS) -> a
     return function(x, bits)
 
 
-def root(function: Function, low: arb, high: arb, rising: bool, bits: int, guess: arb | None = None) -> arb:
+def root(
+    function: Function, low: arb, high: arb, rising: bool, bits: int, guess: arb | None = None, doubt: arb = PROBE
+) -> arb:
     """A ball of about `bits` bits around a root of a continuous function, by secant steps in log x.
 
     The caller has proved that the function has opposite signs next to the exact points `low` ≥ 0 and `high` ≤ ∞, the
-    negative one first if `rising`. If the root between them is unique, it is the one in the ball.
+    negative one first if `rising`. If the root between them is unique, it is the one in the ball. `doubt` is about
+    the relative error of the guess.
     """
     tolerance = arb(2) ** (4 - bits)
     x = guess.mid() if guess is not None and low < guess.mid() < high else _inside(low, high)
     last: tuple[arb, arb] | None = None
     run = rise = arb(0)
-    stride, sizes = arb(1), [arb.pos_inf()] * 2
+    probe = max(doubt, tolerance) if doubt < PROBE else PROBE
+    stride, sizes = arb(1), [arb.pos_inf(), probe if doubt < PROBE else arb.pos_inf()]
     for _ in range(MAX_STEPS):
         # After steps of sizes a and b the secant is within about a·b of the root, and its next step gains b again.
         earlier, latest = (magnitude(1 / size) for size in sizes[-2:])
@@ -52,7 +56,7 @@ def root(function: Function, low: arb, high: arb, rising: bool, bits: int, guess
             return low.union(high)
 
         room = (high / low).log().mid() if low > 0 and high.is_finite() else arb.pos_inf()
-        size = min(PROBE, room / 2)
+        size = min(probe, room / 2)
         if last:
             run, rise = (x / last[0]).log().mid(), (value.mid() - last[1]).mid()
             size = (value.mid() * run / rise * (-1 if upward else 1)).mid()

@@ -17,6 +17,8 @@ from .scalar import values
 from .ties import tie
 
 MAX_DIGITS = 100
+LOST_BITS = 20
+"""A root within a root widens the balls by about so much. A second attempt would cost far more."""
 
 
 def check_digits(digits: int) -> None:
@@ -50,7 +52,7 @@ def solve(model: Model, snr: Fraction, digits: int) -> Solution[arb]:
             fixed_points=tuple(sorted(points, key=lambda point: (point.overlap / point.error).mid())),
         )
 
-    return to_digits(compute, digits)
+    return to_digits(compute, digits, LOST_BITS)
 
 
 def _fixed_points(curve: Curve, snr: Any, bits: int) -> list[FixedPoint[arb]]:
@@ -90,7 +92,7 @@ def thresholds(model: Model, digits: int) -> Thresholds[arb]:
             lambda left, right: less(left, right, "the order of two thresholds"),
         )
 
-    return to_digits(compute, digits)
+    return to_digits(compute, digits, LOST_BITS)
 
 
 def most_fixed_points(model: Model) -> int:

@@ -9,8 +9,26 @@ from ..results import FixedPoint
 from .balls import Undecided, less
 from .curve import Curve
 from .pieces import End, Piece, label_at
-from .roots import root, signed
+from .roots import PROBE, root, signed
 from .scalar import values
+
+
+class _Trail:
+    """The labels of a piece at ever closer snrs. Each is guessed from the line through the last two."""
+
+    def __init__(self, curve: Curve, piece: Piece) -> None:
+        self._curve, self._piece = curve, piece
+        self._known: list[tuple[arb, arb]] = []
+
+    def label(self, snr: arb, bits: int) -> arb:
+        guess, doubt = self._known[-1][1] if self._known else None, PROBE
+        if len(self._known) > 1:
+            (a, u_a), (b, u_b) = self._known[-2:]
+            guess = u_b + (u_a - u_b) * (snr - b) / (a - b)
+            doubt = (abs((snr / a - 1) * (snr / b - 1)) + guess.rad() / u_b).mid()
+        u = label_at(self._curve, self._piece, snr, bits, guess, doubt)
+        self._known = [*(entry for entry in self._known if not entry[0].overlaps(snr)), (snr, u)]
+        return u
 
 
 def tie(curve: Curve, worse: Piece, better: Piece, bits: int) -> arb | None:
@@ -24,7 +42,7 @@ def tie(curve: Curve, worse: Piece, better: Piece, bits: int) -> arb | None:
         last = better.stop
     if last.snr is not None and not less(first.snr, last.snr, missing):
         return None
-    guesses: dict[bool, arb] = {}
+    trails = _Trail(curve, worse), _Trail(curve, better)
 
     def point(piece: Piece, snr: Any, bits: int, end: End | None) -> FixedPoint[arb]:
         if piece.stop.label.is_zero():
@@ -32,7 +50,7 @@ def tie(curve: Curve, worse: Piece, better: Piece, bits: int) -> arb | None:
         elif end is not None and (end is piece.start or end is piece.stop):
             u = end.label
         else:
-            u = guesses[piece is worse] = label_at(curve, piece, snr, bits, guesses.get(piece is worse))
+            u = trails[piece is better].label(arb(snr), bits)
         return curve.point(u, values(curve.law, u, bits, tiny_mmse=False), snr, True)
 
     def gap(snr: Any, bits: int, end: End | None = None) -> arb:
@@ -51,7 +69,7 @@ def tie(curve: Curve, worse: Piece, better: Piece, bits: int) -> arb | None:
         if less(limit, 0, "the sign of the gap between two potentials at an infinite snr"):
             return None
     low, high = arb(first.snr).upper(), arb.pos_inf() if last.snr is None else arb(last.snr).lower()
-    snr = root(gap, low, high, True, bits)
+    snr = root(gap, low, high, True, bits, guess=1.1 * low)  # a tie tends to lie near the fold
     if not low < snr < high:  # or else the sign at an end of the ball would be taken on trust
         raise Undecided("that a threshold lies apart from a fold")
     return snr
