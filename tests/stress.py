@@ -60,7 +60,7 @@ for name, variant, sources in [
 
 AGAINST_A_REFERENCE = {
     "channel-equals-the-reference": (300, 1),
-    "float-channel-is-near-the-ball": (1000, 2),
+    "float-channel-is-near-the-ball": (1000, 5),
     "reference-channel-is-in-the-ball": (20, 1),
     "potential-equals-the-symbolic-one": (20, 1),
     "solution-equals-the-reference": (20, 1),
@@ -80,7 +80,7 @@ No batch is smaller than 10, since Hypothesis begins each with cases that hardly
 """
 
 PLAN = {
-    name: (100, 6) if law.error.__module__.endswith(".channel") else (max(law.cases, 10), min(law.cases / 20, 1))
+    name: (100, 16) if law.error.__module__.endswith(".channel") else (max(law.cases, 10), min(law.cases / 20, 1))
     for name, law in LAWS.items()
 } | AGAINST_A_REFERENCE
 

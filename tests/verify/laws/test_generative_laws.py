@@ -40,3 +40,13 @@ def test_a_faulty_information_is_caught(monkeypatch, law, case):
 
     monkeypatch.setattr(Model, "solve", faulty)
     assert law(*case) > law.tolerance
+
+
+def test_a_lost_threshold_is_caught(monkeypatch):
+    thresholds, law = Model.thresholds, generative.generative_thresholds_equal_the_reference
+
+    def faulty(model, digits=None):
+        return thresholds(model, digits) if digits else replace(thresholds(model), amp=[])
+
+    monkeypatch.setattr(Model, "thresholds", faulty)
+    assert law(MODEL) > law.tolerance
