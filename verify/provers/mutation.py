@@ -25,7 +25,7 @@ from .judge import UNSOUND, judge
 from .problem import Problem
 from .theory import Unsupported
 
-QUERIES = 60
+QUERIES, SECONDS = 60, 3.0
 """A mutant that the proof of the original does not cover is not worth a long search."""
 _REVERSED = {sp.Le: sp.Ge, sp.Ge: sp.Le, sp.Lt: sp.Gt, sp.Gt: sp.Lt, sp.Eq: sp.Lt, sp.Ne: sp.Eq}
 _REVERSED |= {Convex: Concave, Concave: Convex, Nondecreasing: Nonincreasing, Nonincreasing: Nondecreasing}
@@ -63,7 +63,7 @@ def mutate(entry: Entry, seed: int = 0, limit: int | None = None) -> list[Mutant
 
 def _fate(mutant: Problem, original: Problem) -> Fate:
     try:
-        outcome = judge(replace(mutant, queries=QUERIES + 20 * len(mutant.steps), doubtful=True))
+        outcome = judge(replace(mutant, queries=QUERIES + 20 * len(mutant.steps), seconds=SECONDS, doubtful=True))
     except (Unsupported, Contradiction):
         return "rejected"
     if outcome.verdict is Verdict.FAILED:

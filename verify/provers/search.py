@@ -43,7 +43,7 @@ class Search:
     """Points at which z3 thought the goal false."""
 
     def __post_init__(self) -> None:
-        self.solver = Solver(self.encoder)
+        self.solver = Solver(self.encoder, self.deadline)
 
     def spend(self) -> None:
         self.queries -= 1

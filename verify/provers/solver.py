@@ -5,10 +5,12 @@ how busy the machine is nor on what was checked before.
 """
 
 import re
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import combinations, islice
+from math import inf
 from typing import Any, NamedTuple
 
 import sympy as sp
@@ -99,8 +101,8 @@ class Query:
 
 
 class Solver:
-    def __init__(self, encoder: Encoder) -> None:
-        self._encoder = encoder
+    def __init__(self, encoder: Encoder, deadline: float) -> None:
+        self._encoder, self._deadline = encoder, deadline
 
     @cached_property
     def _z3(self) -> Any:
@@ -123,7 +125,8 @@ class Solver:
         if (result := solver.check()) == z3.unsat:
             return Answer(False, lambda: self._needed(query, query.reasons, effort))
         if result == z3.unknown:
-            solver = _limited(z3.SimpleSolver(ctx=self._context), min(effort, THOROUGH), query.switched())
+            left = self._deadline - time.process_time()  # this one can spend seconds between the steps that it counts
+            solver = _limited(z3.SimpleSolver(ctx=self._context), min(effort, THOROUGH), query.switched(), left)
             result = solver.check(*(z3.Bool(f"s{index}", self._context) for index in range(len(query.reasons))))
         if result == z3.unsat:
             core = sorted(int(switch.decl().name()[1:]) for switch in solver.unsat_core())
@@ -176,7 +179,7 @@ def _skeleton(part: Any) -> Any:
     return _kind(part) if part.args else part
 
 
-def _limited(solver: Any, effort: int, text: str) -> Any:
-    solver.set(rlimit=effort, timeout=effort // _STEPS_PER_MILLISECOND)
+def _limited(solver: Any, effort: int, text: str, seconds: float = inf) -> Any:
+    solver.set(rlimit=effort, timeout=max(1, int(min(effort // _STEPS_PER_MILLISECOND, 1_000 * seconds))))
     solver.from_string(text)
     return solver
