@@ -30,8 +30,10 @@ class Activation:
         if len(points) > MAX_BREAKPOINTS:
             raise InputError(f"an activation may have at most {MAX_BREAKPOINTS} jumps and kinks, not {len(points)}")
         self.function = function
-        self.breakpoints: tuple[Fraction, ...] = tuple(sorted(points))
         self.name = name or getattr(function, "__name__", "function")
+        if type(self) is Activation and self._breaks_at_zero():
+            points.add(Fraction(0))
+        self.breakpoints: tuple[Fraction, ...] = tuple(sorted(points))
 
     def __call__(self, x: ArrayLike) -> NDArray[np.float64]:
         """φ at each x, in float64."""
@@ -43,8 +45,11 @@ class Activation:
                 values = np.reshape([self._at(point) for point in x.ravel().tolist()], x.shape)
         if np.iscomplexobj(values):
             raise InputError(f"the activation {self} is not real on the reals")
-        values = np.asarray(values, dtype=float)
-        return values if values.shape == x.shape else np.broadcast_to(values, x.shape)
+        try:
+            values = np.asarray(values, dtype=float)
+            return values if values.shape == x.shape else np.broadcast_to(values, x.shape)
+        except (TypeError, ValueError):
+            raise InputError(f"the activation {self} must give one number for each x") from None
 
     def reach(self, variance: float) -> float:
         """How many deviations of T ~ N(0, variance) hold all of E φ(T)². Refuses a φ for which that is not finite."""
@@ -82,6 +87,12 @@ class Activation:
             return math.inf
         except (ZeroDivisionError, ValueError):
             return math.nan
+
+    def _breaks_at_zero(self) -> bool:
+        """The solvers cut their panels at 0, so that is the one place where they would not notice a jump or kink."""
+        left, before, after, right = self([-1e-8, -1e-100, 1e-100, 1e-8]).tolist()
+        size = max(map(abs, (left, right)))
+        return max(abs(after - before), abs(right - after - before + left)) > 1e-14 * size + 1e-4 * abs(right - left)
 
     def _refuse_poles(self, points: Iterable[float] = ()) -> None:
         """Near a pole, even a logarithm's, the steps between ever nearer values do not shrink."""

@@ -38,7 +38,8 @@ def prior(source: Any, weights: Iterable[Any] | None = None, variances: Iterable
         return Mixture(source.items())
     if hasattr(source, "ppf"):
         return _from_scipy(source)
-    raise InputError(f"a prior is a text, a file, a list, a dict or a SciPy distribution, not {type(source).__name__}")
+    forms = "a text, a file, a list, a dict or a frozen SciPy distribution such as norm(0, 1)"
+    raise InputError(f"a prior is {forms}, not {type(source).__name__}")
 
 
 def _from_lists(values: list[Any], weights: Iterable[Any] | None, variances: Iterable[Any] | None) -> Mixture:
@@ -140,6 +141,8 @@ def _from_scipy(frozen: Any) -> Prior:
         if getattr(frozen, "numargs", None) != 0:
             raise InputError("give a frozen scipy.stats distribution, with its parameters, as in beta(2, 3)")
         frozen = frozen()
+    if np.ndim(frozen.support()[0]):
+        raise InputError("a prior is one distribution, so its parameters must be numbers, not arrays")
     if hasattr(frozen.dist, "pdf"):
         return Distribution(frozen)
     low, high = frozen.support()

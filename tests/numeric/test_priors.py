@@ -111,6 +111,7 @@ def test_samples_follow_the_affine_law(source):
         (0.5, "not float"),
         (stats.cauchy(), "finite, positive variance"),
         (stats.beta, "frozen"),
+        (stats.norm([0, 1]), "not arrays"),
         (stats.poisson(1), "at most 2,000 values"),
     ],
 )

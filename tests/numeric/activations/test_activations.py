@@ -108,3 +108,16 @@ def test_pieces_must_match_their_breakpoints():
         PiecewiseLinear([0], [(0, 1)])
     with pytest.raises(InputError, match="ascend"):
         PiecewiseLinear([1, 0], [(0, 1)] * 3)
+
+
+def test_a_break_at_zero_need_not_be_stated():
+    broken = np.sign, np.abs, lambda x: np.maximum(x, 0), lambda x: x + (x > 0)
+    assert {activation(function).breakpoints for function in broken} == {(0,)}
+    assert {activation(function).breakpoints for function in (np.tanh, np.cos, np.exp, lambda x: x + 5)} == {()}
+    assert Model("gaussian", 3, np.sign, 1).thresholds().information == pytest.approx([5.7085107912], rel=1e-10)
+
+
+@pytest.mark.parametrize("function", [lambda x: "one", lambda x: np.ones(3)])
+def test_a_function_must_give_numbers(function):
+    with pytest.raises(InputError, match="one number for each x"):
+        activation(function)
