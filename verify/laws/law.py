@@ -47,7 +47,7 @@ class Survey:
     """Cases on which a solver raised AccuracyError."""
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Law(Experiment):
     """An experiment on drawn cases. Calling it gives the error of one case."""
 
