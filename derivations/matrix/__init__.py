@@ -9,6 +9,7 @@ READING_ORDER = (
     "fixed_points",
     "transitions",
     "branches",
+    "upper_bound",
     "figures",
     "coupling",
     "information_bounds",

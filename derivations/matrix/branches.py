@@ -27,6 +27,7 @@ from .fixed_points import (
     E_star,
     attained,
     ends,
+    has_one_fixed_point,
     is_biased,
     largest,
     one_fixed_point,
@@ -96,8 +97,8 @@ _SECTION = "Section 1.3, which describes the branches without proof"
 
 branches = Cited(
     "cited/branches",
-    "Below Δ_AMP only E_good is stationary. From there on E_bad is the largest stationary point; it lies above E_good "
-    "and has the higher potential until Δ_RS, and is the global minimum after.",
+    "Below Δ_AMP only E_good is stationary. From there on E_bad is the largest stationary point; it lies above E_good, "
+    "which is the global minimum until Δ_RS, and is itself the global minimum after.",
     And(
         Delta_AMP <= Delta_RS,
         Implies(And(noise < Delta_AMP, stationary(error)), equal(error, E_good(noise))),
@@ -114,7 +115,7 @@ branches = Cited(
 
 one_singularity = Cited(
     "cited/one-singularity",
-    "The least potential is analytic up to Δ_RS, and not beyond.",
+    "The least potential is analytic up to Δ_RS, and not across it.",
     And(Delta_AMP <= Delta_RS, analytic_up_to(least, Delta_RS)),
     source=_SECTION,
     given=scenario,
@@ -135,17 +136,16 @@ amp_is_optimal = Claim(
     given=scenario,
     uses=[branches.at({error: E_inf(noise)}), largest.at({error: E_bad(noise)}), ends],
     held=[noise],
-    note="At Δ = Δ_AMP itself the inflexion point traps it, though the proof of Theorem 1 writes Δ ≤ Δ_AMP. One point "
-    "does not matter to the integral there.",
+    note="It assumes one transition and E S ≠ 0. Section 1.3 leaves Δ = Δ_AMP open; there the inflexion traps it.",
 )
 
 envelope_theorem = Cited(
     "cited/danskin",
-    "Away from Δ_RS the least potential has a derivative, which is the partial derivative at the minimiser.",
+    "Where the minimiser is unique, the least potential has a derivative: the partial one at the minimiser.",
     equal(slope(least(noise)), D(i_RS(E_star(noise), 1 / snr), snr, at=1 / noise)),
-    source="Danskin (1966), where the minimiser is unique",
-    given=[*scenario, relation(noise, "!=", Delta_RS)],
-    uses=[least_value],
+    source="Danskin's envelope theorem",
+    given=[*discrete, And(*scenario, relation(noise, "!=", Delta_RS)) | has_one_fixed_point],
+    note="That the minimiser is unique away from Δ_RS is items 1 to 3 of Section 1.3.",
 )
 
 

@@ -38,7 +38,8 @@ slopes_converge = Cited(
     "cited/griffiths",
     "The slopes of concave functions converge to that of their limit, where it has one.",
     equal(Limit(slope(I(n, noise)) / n), slope(least(noise))),
-    source="Rockafellar, Convex Analysis (1970), Theorem 25.7; I is concave in 1/Δ",
+    source="Rockafellar, Convex Analysis (1970), Theorem 25.7",
+    note="I is concave in 1/Δ, and by Section 1.3 the least potential is analytic on either side of Δ_RS.",
     given=[*scenario, is_regular, ForAll(equal(limit(noise), least(noise)), noise)],
 )
 
@@ -54,7 +55,7 @@ rate_converges = Claim(
 
 matrix_mmse = Claim(
     "matrix/corollary-3/matrix",
-    "The matrix-MMSE tends to v² − (v − argmin i_RS)².",
+    "With one transition and E S ≠ 0, the matrix-MMSE tends to v² − (v − argmin i_RS)² away from Δ_RS.",
     equal(Limit(Mmmse(n, noise)), matrix_error(E_star(noise))),
     given=[*hypotheses, is_regular],
     steps=[
@@ -63,7 +64,7 @@ matrix_mmse = Claim(
     ],
     uses=[rate_converges, i_mmse.at(N=n)],
     held=[noise, n],
-    note="Like the deduction of Theorem 1, this assumes one transition and E S ≠ 0.",
+    note="The corollary prints neither hypothesis. They come from the deduction of Theorem 1.",
 )
 
 nishimori = Claim(
@@ -93,7 +94,7 @@ amp_vector_error = Cited(
     "cited/amp-vector-error",
     "At step t, the vector error of AMP tends to Eᵗ. Like that of any estimate, it is at least the MMSE.",
     And(equal(Limit(amp_error), iterate(t, noise)), Vmmse(n, noise) <= amp_error),
-    source="Bayati and Montanari (2011); Deshpande and Montanari (2014)",
+    source="Bayati and Montanari (2011); Javanmard and Montanari (2013); Deshpande et al. (2015)",
     given=discrete,
 )
 
@@ -157,7 +158,7 @@ vector_mmse = Erratum(
     uses=[symmetry, signs_example],
     corrected=Claim(
         "matrix/corollary-3/vector/corrected",
-        "If E S ≠ 0, then below Δ_AMP and above Δ_RS the vector-MMSE tends to argmin i_RS.",
+        "With one transition and E S ≠ 0, the vector-MMSE tends to argmin i_RS below Δ_AMP and above Δ_RS.",
         equal(Limit(_vector), E_star(noise)),
         given=[*hypotheses, is_easy],
         uses=[at_most_amp, at_least_argmin, amp_is_optimal, one_singularity],
@@ -166,7 +167,8 @@ vector_mmse = Erratum(
     kind="hypothesis",
     note="Corollary 3 says that below Δ_AMP the vector-MMSE tends to argmin i_RS. For the ±1 prior it is 1 at every "
     "n, since s and −s cannot be told apart; Δ_AMP = 1 is taken as the paper means it, with a vanishing bias. That "
-    "bias cannot be removed here. The statement holds if E S ≠ 0, and the matrix-MMSE and Theorem 1 stand.",
+    "bias cannot be removed here. The statement holds with E S ≠ 0 and one transition, and the matrix-MMSE and "
+    "Theorem 1 stand.",
 )
 
 corollary_3 = Parts(
@@ -184,7 +186,7 @@ corollary_5 = Erratum(
     counterexample={X: two_scales_law, noise: Rational(2, 25)},
     corrected=Claim(
         "matrix/corollary-5/corrected",
-        "With one transition and E S ≠ 0, AMP reaches both errors if and only if Δ < Δ_AMP or Δ > Δ_RS.",
+        "With one transition, E S ≠ 0 and Δ ≠ Δ_RS, AMP reaches both errors if and only if Δ < Δ_AMP or Δ > Δ_RS.",
         And(
             Equivalent(equal(E_inf(noise), E_star(noise)), is_easy),
             Equivalent(equal(matrix_error(E_inf(noise)), Limit(Mmmse(n, noise))), is_easy),
@@ -198,5 +200,6 @@ corollary_5 = Erratum(
     note="Corollary 5 says that AMP is optimal if and only if Δ < Δ_AMP or Δ > Δ_RS. A prior with at most three "
     "stationary points can have two transitions, and then this fails: at Δ = 0.08 if Δ_RS is the first, as here, and "
     "at Δ = 0.01 if it is the second (matrix/one-transition/example). Its vector part also fails for symmetric "
-    "priors, as that of Corollary 3 does. It holds with one transition and E S ≠ 0.",
+    "priors, as that of Corollary 3 does. It holds with one transition, which the paper means to assume, and "
+    "E S ≠ 0. At Δ_RS itself the argmin is not unique, and nothing is claimed.",
 )

@@ -89,6 +89,7 @@ monotone = Claim(
     given=[ForAll(kernel(d) >= 0, d, -w, w), ForAll(lower(nu) <= profile(nu), nu)],
     steps=[smoothed(lower) <= smoothed(profile)],
     uses=[mmse_falls],
+    note="This is the step from which the paper concludes that the profiles fall with t, and so converge.",
 )
 
 _flat = (L + 1) * block_potential(lambda _: error)
@@ -196,7 +197,7 @@ _pull = _over_ring(_matrix[_m, _k] * _direction[_k], _k)
 
 gradient = Claim(
     "matrix/coupled-potential/stationarity/corrected",
-    "The gradient is Λ(E − mmse)/(2Δ). So (6) implies stationarity, and the converse holds if Λ is invertible.",
+    "The gradient of the coupled potential is Λ(E − mmse)/(2Δ), which vanishes wherever (6) holds.",
     equal(D(_potential, _step), _over_ring(_pull * (_moved(_m) - mmse(_snr(_moved))), _m) / (2 * noise)),
     given=[ForAll(_snr(_moved) >= 0, _m, 1, L + 1)],
     steps=[
@@ -232,6 +233,7 @@ stationarity = Erratum(
     given=[between(0, entry, v) for entry in _rippled],
     counterexample={X: Law({0: 1, 1: 1}), r: Rational(1, 4), ripple: Rational(1, 20)},
     corrected=gradient,
+    kind="hypothesis",
     uses=[rippled],
     note="The proof of Lemma 7 says that stationarity of the coupled potential is precisely (6). The gradient is Λ "
     "times the residual of (6), so that needs an invertible Λ, which neither the connected ring nor every triangle "

@@ -25,6 +25,7 @@ from ..language import (
     defined,
     equal,
     n,
+    proposition,
     relation,
     sqrt,
 )
@@ -38,6 +39,7 @@ theta = sp.Symbol("theta", real=True)
 
 Lambda = Coupling("Lambda")
 """Spread over the n(L + 1) sites: its entry for two sites is the Λ_μν of their blocks."""
+is_admissible = proposition("Lambda meets the conditions i) to v)")()
 
 observations = Definition(
     "matrix/eq-5",

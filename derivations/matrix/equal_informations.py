@@ -22,13 +22,12 @@ from ..language import (
     equal,
     function,
     n,
-    proposition,
     relation,
     substitute,
 )
 from ..language.variables import renamed
 from .branches import limit, limit_exists
-from .coupling import L, Lambda, eigenvalues
+from .coupling import L, Lambda, eigenvalues, is_admissible
 from .interpolation import (
     Other,
     diagonal_at_most_one,
@@ -52,7 +51,6 @@ from .potential import noise
 
 decoupled, connected = Coupling("Lambda^0"), Coupling("Lambda^c")
 """The matrices for w = 0 and w = L/2. Like Λ, they change with n and L."""
-is_admissible = proposition("Lambda meets the conditions i) to v)")()
 is_ring = [*discrete, is_admissible]
 margin = M**4 * (L + 1) / noise
 
@@ -131,6 +129,7 @@ ordering = Claim(
     ),
     given=is_ring,
     uses=[circulant, independence, *(order.at(pair) for pair in _steps)],
+    note="The paper's O(1) is written out here, and grows with L. Lemma 6 lets n grow first, so that does not matter.",
     held=[n, L, noise],
 )
 
@@ -146,11 +145,11 @@ copies = Erratum(
             equal(ring(decoupled).information, (L + 1) * I(n, noise)),
             equal(ring(connected).information, I(size, noise)),
         ),
-        source="the information of independent systems adds up, and (5) with Λ = 1/(L + 1) is (1)",
+        source="the additivity of mutual information over independent blocks; (5) with Λ = 1/(L + 1) is (1)",
         given=discrete,
     ),
     note="The end of the proof of Lemma 6 says that the information for w = 0 is L times I(S; W). The ring has L + 1 "
-    "blocks, so the factor is L + 1. The lemma stands.",
+    "blocks, so the factor is L + 1, which is what the proof divides by. The lemma stands.",
 )
 
 window = constant("w", integer=True, nonnegative=True)
@@ -225,6 +224,6 @@ lemma_6 = Claim(
         *(squeeze.at({_sequence: sp.Lambda(L, inner), **_squeezed}) for inner in (_upper, _lower)),
     ],
     held=[n, noise],
-    note="The inner limit is taken both as an upper and as a lower one: the argument does not show that it exists at "
-    "a fixed L once there is a seed.",
+    note="The window w is fixed as L grows. The lemma also says that the inner limit exists; the argument does not "
+    "show that at a fixed L once there is a seed, so it is taken both as an upper and as a lower limit.",
 )

@@ -61,6 +61,7 @@ figure_1 = Parts(
 )
 
 two_groups = Spiked("community:0.05")
+just_below, just_above = (Spiked("community:0.25").at(noise=noise) for noise in (0.99, 1.01))
 rho = sp.Symbol("rho", positive=True)
 rho_c = Rational(1, 2) - sqrt(Rational(1, 12))
 third_moment = rho * sqrt((1 - rho) / rho) ** 3 - (1 - rho) * sqrt(rho / (1 - rho)) ** 3
@@ -81,7 +82,7 @@ figure_2 = Parts(
         ),
         Claim(
             "matrix/figure-2/wigner-inset",
-            "At ρ = 0.02 there is one transition with a hard phase below it, and spectral methods stop far earlier.",
+            "At ρ = 0.02 there is one transition with a hard phase below it, and spectral methods stop earlier.",
             chain(wigner.noise_threshold("spectral"), "<", noise_amp, "<", noise_rs),
         ),
         Claim(
@@ -106,10 +107,17 @@ figure_2 = Parts(
         ),
         Claim(
             "matrix/figure-2/skewness",
-            "That value is exactly where (E S³)² passes 2, and the fixed points start to leave E = v backward.",
+            "For two communities, (E S³)² exceeds 2 exactly below ρ = 1/2 − √(1/12).",
             Equivalent(third_moment**2 > 2, rho < rho_c),
             given=[rho <= Rational(1, 2)],
-            note="For a centred prior of variance 1, the overlap is r + ((E S³)² − 2)·r²/2 + O(r³).",
+            note="This explains the closed form: for a centred prior of variance 1, the overlap is "
+            "r + ((E S³)² − 2)·r²/2 + O(r³). That expansion is not checked here.",
+        ),
+        Claim(
+            "matrix/figure-2/no-gap",
+            "At ρ = 0.25, above that value, the overlap is 0 at Δ = 1.01; at Δ = 0.99 it is not, and AMP reaches it.",
+            And(equal(just_above.overlap, 0), just_below.overlap > 0, equal(just_below.amp_gap, 0)),
+            note="The caption says so of all larger ρ up to 1/2, and of every Δ on either side of 1.",
         ),
     ],
 )

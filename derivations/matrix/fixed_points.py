@@ -107,7 +107,7 @@ tracked = Cited(
         equal(iterate(0, noise), v),
         Implies(iterate(t, noise) <= v, equal(iterate(t + 1, noise), mmse(effective_snr(iterate(t, noise), noise)))),
     ),
-    source="Bayati and Montanari (2011); Javanmard and Montanari (2013); Deshpande, Abbe and Montanari (2015)",
+    source="Bayati and Montanari (2011); Javanmard and Montanari (2013); Deshpande et al. (2015)",
     uses=[state_evolution],
 )
 
@@ -154,6 +154,7 @@ largest = Claim(
 )
 
 Delta_AMP = constant("Delta_AMP", positive=True)
+has_one_fixed_point = ForAll(Implies(stationary(error), equal(error, E_inf(noise))), error)
 _unique = ForAll(ForAll(Implies(stationary(error) & stationary(other), equal(error, other)), error), other)
 _bound = sp.Symbol("b", positive=True)
 
@@ -168,30 +169,8 @@ decay = Cited(
     "cited/mmse-decay",
     "For a finite alphabet, the slope of the mmse falls faster than 1/r².",
     -(r**2) * D(mmse(r), r) <= K,
-    source="Lozano, Tulino and Verdú (2006), Theorem 4: the mmse, which bounds its slope, falls exponentially",
+    source="the exponential decay of the mmse of a finite alphabet; its slope is at most a constant times itself",
     given=discrete,
-)
-
-one_fixed_point = Erratum(
-    "matrix/definition-4/small-noise",
-    "For a centred prior the fixed point is not unique at small Δ.",
-    printed=equal(Spiked().at(noise=noise).fixed_points, 1),
-    counterexample={X: Law({-1: 1, 1: 1}), noise: Rational(1, 3)},
-    corrected=Claim(
-        "matrix/definition-4/small-noise/corrected",
-        "If E S ≠ 0, the fixed point is unique for small enough Δ.",
-        equal(error, other),
-        given=[*discrete, is_biased, noise <= prior_mean() ** 4 / (2 * K), stationary(error), stationary(other)],
-        steps=[
-            Nondecreasing(r / 2 - mmse(effective_snr(r, noise)), r, 0, v - prior_mean() ** 2),
-        ],
-        uses=[decay, below_the_variance, below_the_variance.at({error: other})],
-    ),
-    kind="hypothesis",
-    note="Definition 4 and item 1 of Section 1.3 say that the fixed point is unique for small enough Δ. That needs E "
-    "S ≠ 0: a centred prior, such as that of the two communities, has the fixed point E = v at every Δ, and another "
-    "at every small Δ (matrix/definition-4/centred). The paper suggests a small bias just before, and with it the "
-    "definition stands.",
 )
 
 _ceiling = log(1 + r) - r / 2
@@ -218,6 +197,29 @@ centred = Claim(
     held=[noise],
 )
 
+one_fixed_point = Erratum(
+    "matrix/definition-4/small-noise",
+    "For a centred prior the fixed point is not unique at small Δ.",
+    printed=equal(Spiked().at(noise=noise).fixed_points, 1),
+    counterexample={X: Law({-1: 1, 1: 1}), noise: Rational(1, 3)},
+    corrected=Claim(
+        "matrix/definition-4/small-noise/corrected",
+        "If E S ≠ 0, the fixed point is unique for small enough Δ.",
+        equal(error, other),
+        given=[*discrete, is_biased, noise <= prior_mean() ** 4 / (2 * K), stationary(error), stationary(other)],
+        steps=[
+            Nondecreasing(r / 2 - mmse(effective_snr(r, noise)), r, 0, v - prior_mean() ** 2),
+        ],
+        uses=[decay, below_the_variance, below_the_variance.at({error: other})],
+    ),
+    kind="hypothesis",
+    uses=[centred],
+    note="Definition 4 and item 1 of Section 1.3 say that the fixed point is unique for small enough Δ. That needs "
+    "E S ≠ 0: a centred prior, such as that of the two communities, has the fixed point E = v at every Δ, and another "
+    "at every Δ ≤ v²/3 (matrix/definition-4/centred). The paper suggests a small bias just before, and with it the "
+    "definition stands.",
+)
+
 inflexion = Claim(
     "matrix/definition-4/inflexion",
     "The potential has a horizontal inflexion exactly where the map of state evolution touches the diagonal.",
@@ -227,4 +229,6 @@ inflexion = Claim(
     ),
     given=[error <= v],
     uses=[potential, facts.free_entropy_defined, facts.mmse_defined, facts.second_moment_defined],
+    note="The paper reads Δ_AMP off as the smallest such Δ. That the two agree is part of its account of the branches "
+    "(cited/branches), and is not deduced here.",
 )

@@ -1,17 +1,13 @@
-"""Proof of Theorem 1: the bounds on the information and on its slope"""
+"""Proof of Theorem 1: the bounds on the matrix-MMSE and on the slope of the information"""
 
 from sympy import Symbol
 
-from ..claims import Cited, Claim, Erratum
+from ..claims import Cited, Claim
 from ..language import (
     And,
     ForAll,
-    Law,
     Limit,
     Limsup,
-    O,
-    Rational,
-    X,
     equal,
     function,
     n,
@@ -22,44 +18,13 @@ from .branches import (
     amp_is_optimal,
     least,
     least_slope,
-    limit,
-    limit_exists,
     matrix_error,
     one_singularity,
     scenario,
 )
 from .fixed_points import Delta_AMP, E_inf, E_star, ends
 from .model import I, M, Mmmse, discrete, i_mmse, slope
-from .potential import error, i_RS, iterate, noise, t, v
-
-upper_bound = Erratum(
-    "matrix/upper-bound",
-    "At finite n, I(S; W)/n can exceed the least potential.",
-    printed=I(n, noise) / n <= i_RS(error, noise),
-    given=[error <= v],
-    counterexample={X: Law({0: 1, 1: 1}), n: 1, noise: 1, error: Rational(1, 4)},
-    corrected=Cited(
-        "matrix/upper-bound/corrected",
-        "I(S; W)/n is at most the least potential, up to O(1/n).",
-        I(n, noise) / n <= least(noise) + O(1 / n, M**4 / (2 * noise * n)),
-        source="Krzakala, Xu and Zdeborová (2016), by Guerra's interpolation",
-        given=discrete,
-        note="The constant is not quoted: it is what that interpolation gives when the diagonal is kept.",
-    ),
-    note="After Theorem 1, and again in its proof, I(S; W)/n ≤ min i_RS is quoted for all n. It holds only up to "
-    "O(1/n), as the observed diagonal adds information; the counterexample exceeds the potential at one E, and so its "
-    "minimum. Only the limit is used, and Theorem 1 stands.",
-)
-
-below = Claim(
-    "matrix/upper-bound/limit",
-    "The limit of I(S; W)/n is at most the least potential.",
-    limit(noise) <= least(noise),
-    given=discrete,
-    steps=[Limsup(I(n, noise) / n) <= Limsup(least(noise) + M**4 / (2 * noise * n))],
-    uses=[upper_bound, limit_exists],
-    held=[noise],
-)
+from .potential import iterate, noise, t
 
 amp_error = function("MSE_AMP", [n, t, noise], smooth=False)(n, t, noise)
 
@@ -67,7 +32,7 @@ amp_matrix_error = Cited(
     "cited/amp-matrix-error",
     "At step t, the matrix error of AMP tends to v² − (v − Eᵗ)². Like that of any estimate, it is at least the MMSE.",
     And(equal(Limit(amp_error), matrix_error(iterate(t, noise))), Mmmse(n, noise) <= amp_error),
-    source="Deshpande and Montanari (2014)",
+    source="Deshpande and Montanari (2014), as quoted before (7)",
     given=discrete,
 )
 
@@ -97,15 +62,24 @@ eq_7 = Claim(
 
 slopes_ordered = slope(least(noise)) >= Limsup(slope(I(n, noise)) / n)
 
+below_amp = Claim(
+    "matrix/eq-8/from-7",
+    "By (7) and the I-MMSE relation, the slope of I(S; W)/n is in the limit at most a quarter of AMP's matrix error.",
+    Limsup(slope(I(n, noise)) / n) <= matrix_error(E_inf(noise)) / 4,
+    given=discrete,
+    steps=[Limsup(slope(I(n, noise)) / n) <= Limsup(Mmmse(n, noise) / 4 + M**4 / n)],
+    uses=[eq_7, i_mmse.at(N=n)],
+    held=[noise],
+)
+
 eq_8 = Claim(
     "matrix/eq-8",
     "Where AMP is optimal, the least potential is at least as steep as the information.",
     slopes_ordered,
     given=[*scenario, (noise < Delta_AMP) | (noise > Delta_RS)],
-    steps=[
-        Limsup(slope(I(n, noise)) / n) <= Limsup(Mmmse(n, noise) / 4 + M**4 / n),
-        And(relation(noise, "!=", Delta_RS), equal(E_inf(noise), E_star(noise))),
-    ],
-    uses=[eq_7, i_mmse.at(N=n), least_slope, amp_is_optimal, one_singularity],
+    steps=[And(relation(noise, "!=", Delta_RS), equal(E_inf(noise), E_star(noise)))],
+    uses=[below_amp, least_slope, amp_is_optimal, one_singularity],
     held=[noise],
+    note="It assumes one transition and E S ≠ 0. The paper also writes it at Δ = Δ_AMP, where the inflexion point "
+    "traps state evolution; one point does not matter to the integral.",
 )

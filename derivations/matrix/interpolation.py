@@ -96,13 +96,14 @@ moments = ForAll(
     ForAll(equal(_squares, square**2 + (fourth - square**2) * sp.KroneckerDelta(i, j)), j, 1, size), i, 1, size
 )
 trace = site_sum(Lambda[i, i], i, size=size)
+_triangle = sp.Tuple(*(tuple(Rational(1 + (a == b), 4) for a in range(3)) for b in range(3)))
 
 free_energy = Erratum(
     "matrix/free-energy",
     "The term between the information and the free energy lacks a factor 1/Δ.",
     printed=equal(_excess, size * square**2 / 4),
     given=[rows, moments],
-    counterexample={X: Law({1: 1}), Lambda: 1, n: 4, L: 0, noise: 10, square: 1, fourth: 1},
+    counterexample={X: Law({1: 1}), Lambda: _triangle, n: 1, L: 2, noise: 10, square: 1, fourth: 1},
     corrected=Claim(
         "matrix/free-energy/corrected",
         "The information is the free energy, plus n(L + 1)v²/(4Δ), plus a diagonal part that does not grow with n.",
@@ -117,9 +118,9 @@ free_energy = Erratum(
             ),
         ],
     ),
-    note="The proof of Lemma 6 says that the information is the free energy plus n(L + 1)v²/4. The term is n(L + "
-    "1)v²/(4Δ), with a part of order L from the diagonal. Its leading part is the same for every ring, so the lemma "
-    "stands.",
+    note="The proof of Lemma 6 says that the information is the free energy plus n(L + 1)v²/4. The term is "
+    "n(L + 1)v²/(4Δ), with a part of order L from the diagonal. Its leading part is the same for every ring, so the "
+    "lemma stands.",
 )
 
 
@@ -152,10 +153,11 @@ sign = Erratum(
         equal(rate, -forms + diagonal),
         given=[t <= 1],
     ),
-    note="The right side of (10) needs a minus sign, and the sentences around it change to match. The order of the "
-    "informations that the paper draws from it is the right one, so Lemma 6 stands. The remainder is written out "
-    "here. The counterexample has two blocks, and is the ±1 prior up to the sign of the whole signal, which the model "
-    "does not see.",
+    note="(10) prints its main term as +E⟨qᵀΛq − qᵀΛ′q⟩/(4Δ(L + 1)). It needs a minus sign, and the sentences around "
+    "it change to match; the remainder is written out here. The order of the informations that the paper draws from it "
+    "is the right one, so Lemma 6 stands. The counterexample is the ±1 prior, up to the sign of the whole signal, on "
+    "two blocks: the paper's rings have an odd number, but only two keep the integral in one dimension, where it can "
+    "be enclosed. The corrected form is proved for every L, so the printed sign holds only where the main term is 0.",
 )
 
 _constant = between_rings(1 / (L + 1), sp.KroneckerDelta(i, j), feature=1, block=1)

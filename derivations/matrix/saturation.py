@@ -22,9 +22,10 @@ from .coupled_potential import (
     sums_to_one,
     telescoping,
 )
-from .coupling import L, conditions, mu, w
+from .coupling import L, conditions, is_admissible, mu, w
 from .potential import i_RS, noise
 
+_coupled = [*scenario, is_admissible]
 _ring = [noise, w, L]
 peak = function("E_max", _ring, smooth=False)(*_ring)
 """The largest entry of the profile at which (6) ends."""
@@ -43,7 +44,7 @@ def _on_saturated(statement: Any) -> Any:
     return substitute(statement, _ends)
 
 
-_SKETCH = "the proof sketch of Lemma 7, after Yedla, Jian, Nguyen and Pfister (2014)"
+_SKETCH = "the proof sketch of Lemma 7, after Yedla et al. (2014) and Barbier et al. (2016)"
 K = function("K", [noise], smooth=False)(noise)
 
 saturated = Cited(
@@ -51,7 +52,7 @@ saturated = Cited(
     "A fixed point that rises above E_good is unimodal, and gives a saturated profile from E_good to its peak.",
     And(*map(_on_saturated, [sums_to_one, *is_saturated]), E_good(noise) >= 0),
     source=_SKETCH,
-    given=[*scenario, stalls],
+    given=[*_coupled, stalls],
     uses=[monotone],
 )
 
@@ -60,7 +61,7 @@ taylor = Cited(
     "The profile is stationary wherever the shift moves it, so the potential changes by O(1/w), uniformly in L.",
     _on_saturated(shift_change(profile)) >= -K / w,
     source=_SKETCH,
-    given=[*scenario, stalls],
+    given=[*_coupled, stalls],
     uses=[stationarity, conditions],
 )
 
@@ -71,7 +72,7 @@ basin = Cited(
     "The peak is outside the basin of E_good, so its potential is higher by at least δ = i_RS(E_bad) − i_RS(E_good).",
     i_RS(peak, noise) >= good_potential(noise) + _gap,
     source=_SKETCH,
-    given=[*scenario, stalls],
+    given=[*_coupled, stalls],
     note="δ is positive because Δ < Δ_RS. Below Δ_AMP the basin is all of [0, v], and there is no such peak.",
 )
 
@@ -79,7 +80,7 @@ narrow = Claim(
     "matrix/lemma-7/narrow-window",
     "Below Δ_RS, only a narrow window can leave the ring above E_good.",
     w * _gap <= K,
-    given=[*scenario, stalls],
+    given=[*_coupled, stalls],
     uses=[saturated, taylor, basin, telescoping.at({**_functions, **_ends})],
     held=_ring,
 )
@@ -90,13 +91,13 @@ coupled_threshold = [
     ForAll(ForAll(ForAll(Implies(peak <= E_good(noise), noise <= Delta_ring), noise), L), w),
     equal(Delta_coupled, Liminf(Liminf(Delta_ring, L), w)),
 ]
-"""What Δ_{AMP,w,L} and Δ_{AMP,coup} are defined to be."""
+"""Δ_{AMP,w,L} is at least every Δ at which the ring ends at or below E_good, and Δ_{AMP,coup} is its lower limit."""
 
 wide = Claim(
     "matrix/lemma-7/wide-window",
     "For any Δ < Δ_RS, a wide enough window has its threshold above Δ.",
     noise <= Delta_ring,
-    given=[*scenario, coupled_threshold[0], noise < Delta_RS, w >= sp.Max(K / _gap, 0) + 1, 2 * w <= L],
+    given=[*_coupled, coupled_threshold[0], noise < Delta_RS, w >= sp.Max(K / _gap, 0) + 1, 2 * w <= L],
     uses=[narrow],
     held=_ring,
 )
@@ -105,7 +106,7 @@ in_the_limit = Claim(
     "matrix/lemma-7/limit",
     "Δ_AMP,coup is at least every Δ < Δ_RS.",
     noise <= Delta_coupled,
-    given=[*scenario, *coupled_threshold, noise < Delta_RS],
+    given=[*_coupled, *coupled_threshold, noise < Delta_RS],
     steps=[noise <= Liminf(Liminf(Delta_ring, L), w)],
     uses=[wide],
     held=[noise],
@@ -113,9 +114,11 @@ in_the_limit = Claim(
 
 lemma_7 = Claim(
     "matrix/lemma-7",
-    "Threshold saturation: on the ring, AMP works up to Δ_RS.",
+    "Threshold saturation: with one transition and E S ≠ 0, state evolution on the ring works up to Δ_RS.",
     Delta_coupled >= Delta_RS,
-    given=[*scenario, *coupled_threshold],
-    note="It assumes one transition and E S ≠ 0, as Section 1.3 does, and takes Δ_AMP,coup to be finite.",
+    given=[*_coupled, *coupled_threshold],
+    note="The lemma prints neither hypothesis; Sections 1.2 and 1.3 suggest both. Δ_AMP,coup is taken to be finite. "
+    "The telescoping sum is proved; the shape of the profile, the O(1/w) estimate and the basin are only sketched in "
+    "the paper, and are cited.",
     uses=[in_the_limit.at({noise: (Delta_coupled + Delta_RS) / 2})],
 )

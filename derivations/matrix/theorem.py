@@ -29,6 +29,7 @@ from .branches import (
     g,
     information_threshold,
     least,
+    least_slope,
     least_value,
     limit,
     limit_exists,
@@ -36,13 +37,15 @@ from .branches import (
     one_singularity,
     scenario,
 )
-from .coupling import L
-from .equal_informations import is_admissible, is_ring, lemma_6, per_variable
-from .fixed_points import Delta_AMP, attained
-from .information_bounds import below, eq_8, slopes_ordered
-from .model import I, discrete
+from .coupling import L, is_admissible
+from .equal_informations import I_seeded, is_ring, lemma_6, per_variable
+from .fixed_points import Delta_AMP, E_inf, E_star, attained, has_one_fixed_point, stationary_minimum
+from .information_bounds import below_amp, eq_8, slopes_ordered
+from .interpolation import size
+from .model import I, discrete, slope
 from .potential import i_RS, noise, other, v
 from .saturation import Delta_coupled, coupled_threshold, lemma_7
+from .upper_bound import below
 
 
 def shortfall(at: Any) -> Any:
@@ -150,12 +153,34 @@ good_branch = Cited(
     given=scenario,
 )
 
+_ring_slopes_ordered = slope(good(noise)) >= Limsup(Limsup(slope(I_seeded(n, L, noise)) / size), L)
+
 coupled_amp = Cited(
     "cited/coupled-amp",
-    "Where AMP on the ring reaches E_good, (7), (8) and their integration bound its information from below.",
-    coupled_limit(noise) >= good(noise),
+    "(8) holds on the ring, with the good branch on its left, wherever AMP reaches E_good there.",
+    _ring_slopes_ordered,
     source="the proof sketch of Theorem 1, 'as shown before'; state evolution is from Javanmard and Montanari (2013)",
-    given=[*scenario, noise < Delta_coupled],
+    given=[*scenario, is_admissible, *coupled_threshold, noise < Delta_coupled],
+    note="The paper gives this step half a sentence. AMP needs a wide window; the right side is the same for every "
+    "window, by Lemma 6 and concavity.",
+    uses=[lemma_6],
+)
+
+ring_from_zero = Cited(
+    "cited/zero-noise-on-the-ring",
+    "On the ring too, (8) may be integrated from Δ = 0, where both sides are the entropy of P₀.",
+    good(b) <= coupled_limit(b),
+    source=from_zero.source,
+    given=[*is_ring, ForAll(Implies(noise < b, _ring_slopes_ordered), noise)],
+)
+
+ring_lower_bound = Claim(
+    "matrix/thresholds/coupled-bound",
+    "Below Δ_AMP,coup the information of the ring is at least the potential of the good branch.",
+    good(b) <= coupled_limit(b),
+    given=[*scenario, is_admissible, *coupled_threshold, b < Delta_coupled],
+    uses=[ring_from_zero, coupled_amp],
+    held=[b],
 )
 
 
@@ -167,9 +192,9 @@ ring_amp_before_opt = Claim(
     "matrix/thresholds/coupled-amp",
     "On the ring too, AMP fails no later than the information is singular.",
     Delta_coupled <= Delta_Opt_coupled,
-    given=[*scenario, is_admissible, _opt_coupled],
+    given=[*scenario, is_admissible, *coupled_threshold, _opt_coupled],
     steps=[agree(coupled_limit, good, Delta_coupled), analytic(coupled_limit, Delta_coupled)],
-    uses=[same_limit, below, good_branch, coupled_amp, _like_the_ring(good)],
+    uses=[same_limit, below, good_branch, ring_lower_bound, _like_the_ring(good)],
 )
 
 same_threshold = Claim(
@@ -183,15 +208,16 @@ same_threshold = Claim(
 
 thresholds = Claim(
     "matrix/thresholds",
-    "The chain of thresholds closes, so that Δ_Opt = Δ_RS.",
+    "With one transition and E S ≠ 0, the chain of thresholds closes, so that Δ_Opt = Δ_RS.",
     chain(Delta_RS, "<=", Delta_coupled, "<=", Delta_Opt_coupled, "=", Delta_Opt, "<=", Delta_RS),
     given=hypotheses,
+    note="All four thresholds are taken to be finite.",
     uses=[lemma_7, ring_amp_before_opt, same_threshold, opt_before_rs],
 )
 
 everywhere = Claim(
     "matrix/eq-3/everywhere",
-    "The limit of I(S; W)/n equals the least potential at every noise.",
+    "With one transition and E S ≠ 0, the limit of I(S; W)/n equals the least potential at every noise.",
     equal(limit(noise), least(noise)),
     given=hypotheses,
     uses=[thresholds, analytic_range, analytic_range.at({noise: Delta_RS}), high_noise],
@@ -199,21 +225,40 @@ everywhere = Claim(
 
 formula = Claim(
     "matrix/eq-3",
-    "The information per variable tends to the least value of the potential.",
+    "With one transition and E S ≠ 0, the information per variable tends to the least value of the potential.",
     equal(Limit(I(n, noise) / n), Inf(i_RS(other, noise), other, 0, v)),
     given=hypotheses,
-    note="It assumes one transition and E S ≠ 0; see Theorem 1.",
     uses=[everywhere, limit_exists, least_value, attained],
     held=[noise],
 )
 
+always_steeper = Claim(
+    "matrix/eq-8/no-transition",
+    "(8) holds wherever E^∞ is the only fixed point.",
+    slopes_ordered,
+    given=[*discrete, has_one_fixed_point],
+    steps=[equal(E_inf(noise), E_star(noise))],
+    uses=[below_amp, least_slope, stationary_minimum],
+    held=[noise],
+)
+
+no_transition = Claim(
+    "matrix/eq-3/no-transition",
+    "If the fixed point is unique at every noise, the limit of I(S; W)/n is the least potential.",
+    equal(limit(b), least(b)),
+    given=[*discrete, ForAll(has_one_fixed_point, noise)],
+    steps=[has_one_fixed_point, slopes_ordered],
+    uses=[from_zero, always_steeper, below],
+    held=[b],
+)
+
 theorem_1 = Parts(
     "matrix/theorem-1",
-    "The one-letter formula for the mutual information.",
-    [formula, thresholds],
-    note="The deduction needs two hypotheses that the theorem does not print: that there is one transition, which "
-    "three stationary points do not ensure (matrix/one-transition), and E S ≠ 0, which the paper gets from a bias "
-    "that it removes at the end. It takes the thresholds to be finite; with no transition the paper needs only its "
-    "step for low noise. Neither gap touches the formula, which Lelarge and Miolane (2019) prove for every prior with "
-    "a second moment.",
+    "The one-letter formula for the mutual information, for priors with E S ≠ 0 and at most one transition.",
+    [formula, thresholds, no_transition],
+    note="The theorem prints neither hypothesis. The paper takes three stationary points to mean one transition, which "
+    "they do not (matrix/one-transition), and gets E S ≠ 0 from a bias that it removes at the end, a limit that is not "
+    "checked here. Its proof is a sketch: what is checked is the deduction from the cited steps, among them the "
+    "account of the branches in Section 1.3. The formula itself holds for every prior with a second moment, by "
+    "Lelarge and Miolane (2019).",
 )

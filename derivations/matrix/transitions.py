@@ -62,7 +62,7 @@ one_transition = Erratum(
     counterexample={X: two_scales_law},
     corrected=Claim(
         "matrix/one-transition/corrected",
-        "If the minima form just two branches, one below the other, then their potentials cross at most once.",
+        "Two smooth branches of fixed points, one below the other, have equal potentials at one noise at most.",
         equal(early, late),
         given=[early <= late, _two_branches, *(equal(substitute(_gap, {snr: end}), 0) for end in (early, late))],
         uses=[widening, one_zero.at({_curve: sp.Lambda(snr, _gap)})],
@@ -71,5 +71,6 @@ one_transition = Erratum(
     kind="hypothesis",
     note="Section 1.2 takes at most three stationary points to mean at most one transition, and Section 1.3 draws its "
     "three scenarios from that. A prior with two scales has two transitions, so having one is a hypothesis of its own. "
-    "Corollary 5 fails without it and the proof of Theorem 1 needs it, but formula (3) stands.",
+    "The paper means to assume it, and says that several transitions need more work. Corollary 5 fails without it and "
+    "the proof of Theorem 1 needs it, but formula (3) stands.",
 )

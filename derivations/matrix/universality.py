@@ -97,6 +97,7 @@ planted_clique = Parts(
             "matrix/planted-clique/contrast",
             "With μ = (1 − p)ρ√n, the small community is a clique but for a share (1 − p)ρ of its links.",
             equal(within_first.subs(mu, clique_contrast), 1 - (1 - p) * rho),
+            note="The paper calls it a clique, in the limit of small ρ.",
         ),
         Claim(
             "matrix/planted-clique/spectral",
@@ -125,7 +126,7 @@ spectral_threshold = Cited(
     "The top eigenvector finds the signal exactly below Δ = v²",
     "An eigenvalue of W leaves the bulk, and its eigenvector correlates with the signal, if and only if Δ < v². "
     "For the Bernoulli prior that is Δ < ρ², and for two communities Δ < 1.",
-    source="Baik, Ben Arous and Péché (2005)",
+    source="Baik et al. (2005), as Section 2 quotes it for its two examples",
 )
 
 small_fraction_law = Cited(

@@ -73,7 +73,7 @@ mehler = Cited(
     "cited/mehler",
     "What V alone explains of φ is a power series in q_s, whose coefficients are squares.",
     equal(rho_x - activated.member(mmse)(0, q_s), mean_x**2 + kappa**2 * q_s + q_s**2 * higher(q_s)),
-    source="Mehler's formula (1866). m_x is E φ(T) and κ is E Tφ(T)/ρ_s, for T ~ N(0, ρ_s); "
+    source="Mehler's formula. m_x is E φ(T) and κ is E Tφ(T)/ρ_s, for T ~ N(0, ρ_s); "
     "R sums the squares of the higher Hermite coefficients.",
     given=[q_s <= rho_s],
 )

@@ -72,7 +72,7 @@ glm_theorem = Cited(
     "cited/generalised-linear-model",
     "At a fixed snr, the information of the generalised linear model tends to its replica formula.",
     equal(Limit(linear_model(r)), glm(r) / alpha),
-    source="Barbier, Krzakala, Macris, Miolane and Zdeborová, PNAS 116 (2019): the tensor paper's [35, Corollary 1]",
+    source="the tensor paper's reference [35], Corollary 1",
     given=regular,
 )
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sympy import Rational, Tuple
 
 from rankone.derivations.claims import Instance
 from rankone.derivations.language import Law, X, equal, n
@@ -19,12 +20,14 @@ from rankone.derivations.matrix import (
     saturation,
     theorem,
     transitions,
+    upper_bound,
 )
 from rankone.derivations.matrix.potential import error, i_RS, noise
 from rankone.numeric import Model
 from rankone.verify.outcome import Verdict
 from rankone.verify.provers import check
 from rankone.verify.provers.attempt import Attempt
+from rankone.verify.provers.brackets.brute_force import estimate
 from rankone.verify.provers.entries import problem_of
 
 
@@ -82,7 +85,7 @@ def test_the_same_facts_do_not_give_a_false_twin(claim, twin):
 
 
 HARMLESS = [
-    (information_bounds.upper_bound, {X: Law({-1: 1, 1: 1}), error: 1}),
+    (upper_bound.upper_bound, {X: Law({-1: 1, 1: 1}), error: 1}),
     (fixed_points.one_fixed_point, {X: Law({0: 1, 1: 1})}),
     (interpolation.sign, {X: Law({(1, 1): 1})}),
     (equal_informations.copies, {X: Law({1: 1}), n: 2}),
@@ -107,3 +110,18 @@ def test_the_cited_branches_are_those_of_the_papers_example():
         assert len(overlaps) == 1 or snr < amp
         assert solution.amp_overlap == min(overlaps)
         assert solution.overlap == (max if snr > jump else min)(overlaps)
+
+
+def test_the_sign_of_10_is_wrong_on_a_ring_of_three_blocks_too():
+    case = {
+        **interpolation.sign.counterexample,
+        X: Law({-1: 1, 1: 1}).independent(3),
+        coupling.L: 2,
+        coupling.Lambda: Rational(1, 3),
+        interpolation.Other: Tuple((1, 0, 0), (0, 1, 0), (0, 0, 1)),
+    }
+    (rate, doubt), (forms, _), (diagonal, _) = (
+        estimate(term, case) for term in (interpolation.rate, interpolation.forms, interpolation.diagonal)
+    )
+    assert rate == pytest.approx(diagonal - forms, abs=doubt)
+    assert abs(rate - (diagonal + forms)) > 0.25 > 10 * doubt
