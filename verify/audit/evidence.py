@@ -52,7 +52,7 @@ class Evidence:
         """
         for index in map(int, suspects[:MAX_CLEARED]):
             if index not in self._references:
-                value = self._references[index] = self.question.reference(float(self.snr[index]))
+                value = self._references[index] = self._reference(index)
                 _, least, greatest = (column[index] for column in self.truth)
                 truth = Truth(*np.array([[value], [min(value, least)], [max(value, greatest)]]))
                 self.error[index] = self.question.error(self.theirs[[index]], truth, self.slack[index])[0]
@@ -61,6 +61,16 @@ class Evidence:
         if len(suspects) > MAX_CLEARED:
             raise AccuracyError(f"our float64 values cannot settle a tolerance of {self.question.rtol:g} here")
         return None
+
+    def _reference(self, index: int) -> float:
+        snr, theirs, ours = (float(column[index]) for column in (self.snr, self.theirs, self.truth.value))
+        try:
+            return self.question.reference(snr)
+        except AccuracyError as error:
+            raise AccuracyError(
+                f"at snr {snr!r} your value is {theirs!r} and our float64 one is {ours!r}; "
+                f"yours looks wrong, but that cannot be confirmed: {error}"
+            ) from None
 
     def any_confirmed(self) -> bool:
         suspects = np.argsort(-self.error)[: self.wrong.sum()]

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ...numeric import AccuracyError
 from .causes import diagnose
 from .evidence import MAX_CLEARED, Evidence, runs
 from .report import Finding, GoodRange, Report, span
@@ -68,7 +69,15 @@ def _troubles(evidence: Evidence) -> Iterator[Finding]:
         index = _simplest_first(evidence, np.array(indices))[0]
         detail = evidence.troubles[index].detail
         message = f"{detail[0].upper()}{detail[1:]}. No value {_where(evidence, indices)}"
-        yield _finding(evidence, index, kind, message, evidence.question.reference(float(evidence.snr[index])))
+        yield _finding(evidence, index, kind, message, _expected(evidence, index))
+
+
+def _expected(evidence: Evidence, index: int) -> float:
+    """A missing value needs no confirming, so our float64 one will do where there is no reference."""
+    try:
+        return evidence.question.reference(float(evidence.snr[index]))
+    except AccuracyError:
+        return float(evidence.truth.value[index])
 
 
 def _errors(evidence: Evidence) -> Iterator[Finding]:

@@ -19,13 +19,13 @@ class _Digits(NamedTuple):
 
 
 def _digits(cells: Sequence[str]) -> _Digits:
-    rows = np.empty((len(cells), 4))
-    for row, cell in enumerate(cells):
+    rows: list[int] = []
+    for cell in cells:
         mantissa, mark, exponent = cell.lower().partition("e")
         whole, _, decimals = mantissa.partition(".")
         digits = (whole + decimals).lstrip("+-0")
-        rows[row] = int(exponent or 0) - len(decimals), len(digits), bool(mark), int(digits.rstrip("0")[:4] or 0)
-    return _Digits(*rows.T)
+        rows += int(exponent or 0) - len(decimals), len(digits), len(mark), int(digits.rstrip("0")[:4] or 0)
+    return _Digits(*np.array(rows, float).reshape(-1, 4).T)
 
 
 def _place_in_column(digits: _Digits) -> Array:

@@ -141,7 +141,7 @@ class Question:
         try:
             return float(getattr(self.solved(snr, digits), self.quantity))
         except InputError as error:
-            raise AccuracyError(f"the value at snr {snr!r} looks wrong, but cannot be confirmed: {error}") from None
+            raise AccuracyError(str(error)) from None
 
 
 def round_numbers(low: float, high: float) -> Array:

@@ -45,8 +45,10 @@ def audit_table(
         snr = 1 / inputs if noise else inputs
     if len(bad := np.flatnonzero(~((snr >= 0) & (snr <= LARGEST) & np.isfinite(inputs)))):
         need = "positive" if noise else "not negative"
+        hint = "; convert decibels or logarithms first" if inputs[bad[0]] < 0 else ""
         raise InputError(
-            f"{path}, line {lines[bad[0]]}: the {role} must be finite and {need}, not {input_cells[bad[0]][:40]!r}"
+            f"{path}, line {lines[bad[0]]}: the {role} must be finite and {need}, "
+            f"not {input_cells[bad[0]][:40]!r}{hint}"
         )
 
     low, high = span or (0, math.inf)
@@ -98,7 +100,7 @@ def _columns(sheet: Sheet, question: Question, noise: bool) -> tuple[int, int]:
         problem = f"has no column named {wanted}; its columns are {', '.join(filter(None, sheet.names))[:200]}"
     else:
         problem = f"has {sheet.width:,} columns and no header"
-        problem += ", as if each variable were a row, which needs transposing" if sheet.width > 4 else ""
+        problem += "; if each variable is a row, it needs transposing" if sheet.width > 4 else ""
     raise InputError(f"{sheet.path} {problem}; choose two columns with --columns SNR,VALUES, by name or number")
 
 

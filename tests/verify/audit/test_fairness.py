@@ -2,6 +2,7 @@ import math
 
 import numpy as np
 import pytest
+from scipy import stats
 
 from rankone.numeric import AccuracyError, Model
 from rankone.verify.audit import assert_close, audit
@@ -53,3 +54,19 @@ def test_a_generative_model(brief):
     model = Model("gaussian", order=2, activation="linear", alpha=1)
     report = audit(lambda snr: 2 * model.solve(snr).mmse, model, "mmse", snr=(1, 4))
     assert report.findings[0].cause == "constant-factor"
+
+
+def test_without_a_reference_a_suspect_value_is_shown_but_is_no_finding():
+    with pytest.raises(AccuracyError, match=r"your value is 0\.6 and our float64 one is 0\.(5|49999).*be confirmed"):
+        assert_close(0.6, stats.norm(), "mmse", 1.0)
+
+
+def test_without_a_reference_an_exception_is_still_a_finding():
+    def partial(snr):
+        if snr > 1.5:
+            raise ValueError("no bracket")
+        return 1 / (1 + snr)
+
+    (finding,) = audit(partial, stats.norm(), "mmse", snr=(1, 2)).findings
+    assert finding.kind == "exception"
+    assert finding.expected == pytest.approx(1 / (1 + finding.snr))
