@@ -46,7 +46,12 @@ def study_exact(model: Model | Any, size: int, snr: Real | Sequence[Real], trial
         "information_slope": Measured.of(found.slope, limit.mmse / (2 * math.factorial(model.order))),
     }
     groups, draws = _grouped(trials)
-    facts = {"instances": groups.count * draws, "configurations": state_count(model, size), "up_to_sign": either_sign}
+    facts = {
+        "size": size,
+        "instances": groups.count * draws,
+        "configurations": state_count(model, size),
+        "up_to_sign": either_sign,
+    }
     values = {name: curve.at(0) for name, curve in curves.items() if len(snrs) == 1}
     return Study(
         groups.count, values, facts, "snr", snrs, curves, printed=("mutual_information", "mmse", "absolute_overlap")
@@ -124,7 +129,7 @@ def study_sum_rule(
     return Study(
         groups.count,
         values,
-        {"instances": groups.count * draws},
+        {"order": model.order, "size": size, "instances": groups.count * draws},
         "t",
         times,
         curves,
@@ -144,7 +149,8 @@ def study_ordering(prior: Any, ring: Ring, size: int, snr: Real, trials: Trials 
     information, gains = Measured.of(found, np.full(3, limit)), Measured.of(np.diff(found))
     values = {name: information.at(index) for index, name in enumerate(("uncoupled", "coupled", "connected"))}
     values |= {"coupled_minus_uncoupled": gains.at(0), "connected_minus_coupled": gains.at(1)}
-    windows, facts = np.array([one.window for one in rings]), {"instances": groups.count * draws}
+    windows = np.array([one.window for one in rings])
+    facts = {"length": ring.length, "window": ring.window, "size": size, "instances": groups.count * draws}
     return Study(groups.count, values, facts, "window", windows, {"mutual_information": information}, printed=())
 
 

@@ -26,4 +26,4 @@ def allocate(count: int, dtype: DTypeLike, what: str) -> NDArray:
 
 
 def _gigabytes(size: float) -> str:
-    return f"{size / 1e9:.3g} GB"
+    return f"{size / 1e9:,.0f} GB" if 1e11 <= size < 1e15 else f"{size / 1e9:.3g} GB"
