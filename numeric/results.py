@@ -73,14 +73,8 @@ class Thresholds(Shown, Generic[N]):
     """A better stable fixed point appears beside the present one."""
     spectral: list[N]
     """An eigenvalue leaves the bulk of the spectrum."""
-
-
-@dataclass(frozen=True)
-class EarlyThresholds(Thresholds[float]):
-    """Those of a model that may have more at an snr which the float solvers do not reach."""
-
-    complete_up_to: float
-    """No threshold below this snr is missing."""
+    complete_up_to: float | None = None
+    """None if the lists are complete. Else they are so up to this snr, and past it there may be more."""
 
 
 @dataclass(frozen=True)

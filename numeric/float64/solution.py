@@ -45,7 +45,7 @@ def solve(model: "Model", snr: Array, exact: Exact) -> Solution[Any]:
 
 
 def thresholds(model: "Model") -> Thresholds[float]:
-    if (branches := model.float_branches()).decided:
+    if (branches := model.float_branches(np.inf)).decided:
         return branches.thresholds()
     return _second_opinion(model, model.thresholds, "so near a critical point")
 

@@ -86,12 +86,21 @@ class Fit(NamedTuple):
     powers: Array
 
 
-def follow(state: State, knots: Sequence[Knot], top: float, powers: Array, staged: bool) -> list[Fit]:
+def follow(
+    state: State, knots: Sequence[Knot], known: Sequence[Fit], top: float, powers: Array, staged: bool
+) -> list[Fit]:
     """Fits from the first knot to the last, in order. `powers` are those of r, or r_s, with which the rows open.
 
-    If `staged`, a few nodes are solved first, and give the others a good start.
+    Those of the `known` fits that lie between are kept. If `staged`, a few nodes are solved first, and give the
+    others a good start.
     """
-    parts: list[Arc | Fit] = [Arc(*ends) for ends in pairwise(knots)]
+    parts: list[Arc | Fit] = []
+    for fit in known:
+        if knots[0].b - 1e-9 < fit.arc.end.b < knots[-1].b + 1e-9:
+            before = [knots[0], *(knot for knot in knots[1:-1] if knot.b < fit.arc.start.b), fit.arc.start]
+            parts += [*_joining(before), fit]
+            knots = fit.arc.end, knots[-1]
+    parts += _joining(knots)
     while arcs := [part for part in parts if isinstance(part, Arc)]:
         if len(parts) > MAX_ARCS:
             raise AccuracyError("float64 cannot follow the fixed points of this model")
@@ -102,6 +111,12 @@ def follow(state: State, knots: Sequence[Knot], top: float, powers: Array, stage
             outcomes = {arc: _judged(state, arc, values, slopes, powers, top) for arc, values, slopes in nodes}
         parts = [new for part in parts for new in (outcomes.get(part, [part]) if isinstance(part, Arc) else [part])]
     return [part for part in parts if isinstance(part, Fit)]
+
+
+def _joining(knots: Sequence[Knot]) -> list[Arc]:
+    """Arcs between those that are apart. Where b has levelled off, rounding may have made it fall."""
+    apart = [(start, end) for start, end in pairwise(knots) if not np.allclose(start, end, 0, 1e-9)]
+    return [Arc(start, Knot(end.a, max(start.b, end.b))) for start, end in apart]
 
 
 def _divided(state: State, arcs: list[Arc], top: float) -> list[list[Arc | Fit]]:

@@ -52,7 +52,7 @@ class Laid(NamedTuple):
 
 
 class GenerativeCurve:
-    def __init__(self, problem: Problem, top: float) -> None:
+    def __init__(self, problem: Problem, top: float, near: "GenerativeCurve | None" = None) -> None:
         self.problem, self.top = problem, top
         self.order, self.second_moment, self.unit = problem.order, problem.second_moment, problem.unit
         self.uninformed = problem.uninformed and not problem.known
@@ -62,7 +62,7 @@ class GenerativeCurve:
 
         self.laid: list[Laid] = []
         biases, t = [], 0.0
-        for stretch in stretches(problem, top):
+        for stretch in stretches(problem, top, [laid.stretch for laid in near.laid] if near else []):
             tables = []
             t += -SHALLOW[0] if stretch.start == "branch point" else 0
             for fit in stretch.fits:

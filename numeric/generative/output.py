@@ -1,5 +1,6 @@
 """The output channel Y = √r·f(√q·V + √(1 − q)·U) + Z with V known, in the units of a `Shape`."""
 
+import math
 from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from ..arguments import Array
 from ..errors import AccuracyError
 from ..float64.chebyshev import EPSILON
 from .curved import CurvedRows
-from .panels import Panels, integrate, normal, sums
+from .panels import SEPARATE, Panels, integrate, normal, sums
 from .posteriors import row_integrals
 from .rows import Places
 from .shape import Shape
@@ -22,6 +23,8 @@ LEAST_SNR = 1e-90
 LEAST_ERROR = 1e-180
 LEAST_EVEN_OVERLAP = 1e-12
 MAX_SNR = 1e13
+MAX_HEIGHT = 1e30
+"""A rarer step is a strong signal even near the least snr."""
 POINTS_AT_ONCE = 8
 AROUND = np.array([-13, -6, 6, 13])
 """Edges about a breakpoint, in units of s."""
@@ -43,7 +46,7 @@ class OutputChannel:
         self.shape = shape
         lines = shape.lines if closed_form else None
         self._straight = lines is not None
-        self._steps = lines is not None and not lines[1].any()
+        self.steps = lines is not None and not lines[1].any()
         self.linear = self._straight and not shape.breakpoints.size
         self.jumps = bool(shape.jumps.any())
 
@@ -55,6 +58,8 @@ class OutputChannel:
         if self.linear:
             shrink = 1 / (1 + r * v)
             return Output(np.log1p(r * v) / 2, v * shrink, shape.mean**2 + q + v * (r * v * shrink), r * shrink)
+        if self.steps and shape.height > MAX_HEIGHT:
+            raise AccuracyError("the activation varies too far out in the tail of its argument for float64")
         if r.max(initial=0) > MAX_SNR:
             raise AccuracyError("the snr is too high for float64 with this activation")
 
@@ -70,8 +75,15 @@ class OutputChannel:
         mmse = mmse * narrow
         overlap = np.where(mmse < overlap, shape.second_moment - mmse, overlap)
         # A mean of 0 is found only to rounding, which would show in an overlap that is tiny.
-        overlap = np.where(r + q < 1e-12, shape.mean**2 + shape.slope**2 * q + r, overlap)
+        faintest = r * (shape.height**2 / 4 if self.steps else 1) + q < 1e-12
+        overlap = np.where(faintest, shape.mean**2 + shape.slope**2 * q + r, overlap)
         return Output(information * faint * narrow, mmse, overlap, fisher)
+
+    def is_noiseless(self, r: float) -> bool:
+        """Whether f takes a few values only, which this r tells apart without fail."""
+        if not self.steps or self.shape.lines is None:
+            return False
+        return math.sqrt(r) * np.diff(np.unique(self.shape.lines[0])).min(initial=np.inf) > SEPARATE
 
     def _integrals(self, r: Array, q: Array, v: Array) -> Array:
         """On shared nodes where that serves, and else row by row."""
@@ -79,7 +91,7 @@ class OutputChannel:
         for i in range(0 if self._straight else r.size):
             if (found := shared_integrals(self.shape, r[i], q[i], v[i], self._tolerance(np.sqrt(r[i])))) is not None:
                 values[:, i], apart[i] = found, False
-        left, step = np.flatnonzero(apart), POINTS_AT_ONCE * (16 if self._steps else 1)
+        left, step = np.flatnonzero(apart), POINTS_AT_ONCE * (16 if self.steps else 1)
         for part in (left[i : i + step] for i in range(0, left.size, step)):
             values[:, part] = self._over_v(r[part], q[part], v[part])
         return values
@@ -157,6 +169,6 @@ class OutputChannel:
         from .steps import step_integrals
         from .straight import StraightRows
 
-        if self._steps:
+        if self.steps:
             return step_integrals(self.shape, places)
         return row_integrals(StraightRows(self.shape, places), self._tolerance(places.gain), fair_share)

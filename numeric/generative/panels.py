@@ -13,6 +13,8 @@ from ..float64.quadrature import Indices, Rule
 RULE = Rule(32)
 WIDTH = 8.5
 """So many deviations of a Gaussian fit in one panel, and so many from its centre it is below rounding."""
+SEPARATE = 76
+"""Beyond this gap in the signal, the chance to confuse two values underflows."""
 MAX_ROUNDS = 45
 MAX_GROWTH = 4
 UNRESOLVED = "float64 cannot resolve the output channel of this activation"

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from itertools import pairwise
@@ -15,7 +16,8 @@ from ..float64.roots import newton
 from ..float64.scaling import times
 from ..float64.solution import ACCURACY
 from ..float64.tracing import Tracing
-from ..results import EarlyThresholds, Thresholds
+from ..results import Thresholds
+from .beyond import folds_expected, folds_ruled_out
 from .curve import ENDLESS, INTEGRALS, FiniteTracing, GenerativeCurve, Laid
 from .problem import ERROR, INFORMATION, LEVEL, SNR
 
@@ -82,11 +84,29 @@ class GenerativeBranches(Branches):
         return [tracing for laid, tracing in pairs if laid.stretch.start != "horizon"]
 
     def thresholds(self) -> Thresholds[float]:
-        found, problem = super().thresholds(), self.curve.problem
-        if not problem.has_far_thresholds:
-            return found
-        reach = self.curve.top - float(problem.log_scalar_snr(np.array(1.0), np.array(problem.second_moment)))
-        return EarlyThresholds(**vars(found), complete_up_to=math.exp(min(reach, math.log(LARGEST))))
+        return replace(super().thresholds(), complete_up_to=None if self.complete else self._last_snr)
+
+    @property
+    def complete(self) -> bool:
+        """No threshold lies past the horizon."""
+        return folds_ruled_out(self.curve) and not self._tie_expected
+
+    @property
+    def promising(self) -> bool:
+        """A further horizon is likely to show a threshold."""
+        return not self.complete and (self._tie_expected or folds_expected(self.curve))
+
+    @property
+    def _last_snr(self) -> float:
+        """Up to this snr every fixed point is within the horizon, since q_x ≤ ρ_x."""
+        unit = float(self.curve.problem.log_scalar_snr(np.array(1.0), np.array(self.curve.second_moment)))
+        return math.exp(min(self.curve.top - unit, math.log(LARGEST)))
+
+    @property
+    def _tie_expected(self) -> bool:
+        """The best branch has yet to take over. If the channel is noiseless, the potentials no longer move."""
+        best = self.best(np.array([INFINITY]))[0]
+        return best != self._stable[-1] and not self.curve.problem.channel.is_noiseless(math.exp(self.curve.top))
 
     def uncertainty(self, level: float) -> float:
         return super().uncertainty(level) + INTEGRALS * self.curve.order + self._tie_noise

@@ -18,7 +18,6 @@ from ..activations import Activation, PiecewiseLinear
 from ..arguments import Array
 from ..errors import InputError
 from ..float64.scaling import log_of
-from ..priors import Mixture
 from .output import OutputChannel
 from .shape import Shape
 
@@ -78,12 +77,6 @@ class Problem:
     def recoverable(self) -> bool:
         """q_s = ρ_s and r_s = ∞ is a stable fixed point at every snr: a jump of φ exposes any wrong atom."""
         return self.channel.jumps and self.alpha > 0 and self.prior.entropy < math.inf
-
-    @property
-    def has_far_thresholds(self) -> bool:
-        """A latent with atoms is recovered at an snr that grows like exp(1/α), so no horizon holds them all."""
-        gaussian = isinstance(self.prior, Mixture) and len(self.prior.components) == 1
-        return self.alpha > 0 and not gaussian and not self.known
 
     def latent(self, snr: Array) -> tuple[Array, Array]:
         """q_s and 1 − q_s at r_s."""

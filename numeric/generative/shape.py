@@ -37,13 +37,15 @@ class Shape:
         size = math.sqrt(weights @ values**2)
         mirrored = self.activation(-self._stretch * x)
         self.odd, self.even = (bool(np.allclose(values, s * mirrored, ROUNDING, ROUNDING * size)) for s in (-1, 1))
-        mean, slope = float(weights @ values), float(weights @ (x * values))
+        mean, slope = (_unless_rounding(weights * terms) for terms in (values, x * values))
         self.constant = bool(np.ptp(values) <= ROUNDING * size)
         self.deviation = 1.0 if self.constant else math.sqrt(weights @ (values - mean) ** 2)
-        self.mean = 0.0 if self.odd or abs(mean) <= ROUNDING * size else mean / self.deviation
-        self.slope = 0.0 if self.even or abs(slope) <= ROUNDING * size else slope / self.deviation
+        self.mean = 0.0 if self.odd else mean / self.deviation
+        self.slope = 0.0 if self.even else slope / self.deviation
         """E x·f(x), which is the mean slope."""
         self.second_moment = self.mean**2 + (not self.constant)
+        self.height = float(np.ptp(values)) / self.deviation
+        """The range of f."""
 
     def __call__(self, x: Array, piece: Indices) -> Array:
         """f at x, or at the nearest point of its piece."""
@@ -62,6 +64,13 @@ class Shape:
         left, right = (self(self.breakpoints, before + side) for side in (0, 1))
         return np.where(np.abs(right - left) > 1e-12 * (1 + np.abs(left)), right - left, 0)
 
+    @property
+    def jumps_out_of_reach(self) -> bool:
+        points = np.array(self.activation.breakpoints, float)
+        points = points[np.abs(points) >= self.span * self._stretch]
+        left, right = (self.activation(points * (1 + side * 8 * EPSILON)) for side in (-1, 1))
+        return not np.allclose(left, right, 1e-9, 1e-9, equal_nan=True)
+
     @cached_property
     def edges(self) -> Array:
         """Between these, f is a polynomial of modest degree, to rounding."""
@@ -69,7 +78,7 @@ class Shape:
 
     @cached_property
     def cuts(self) -> Array:
-        """Where quadrature panels end. Toward a root or a power the edges halve their distance, and every third will do."""
+        """Where quadrature panels end. Toward a singularity the edges halve their distance; every third will do."""
         widths = np.diff(self.edges)
         graded = np.isclose(np.abs(np.log2(widths[1:] / widths[:-1])), 1, 0.05) & (widths[1:] < 0.1)
         rank = np.round(np.log2(np.maximum(widths[1:], widths[:-1]) / widths.max()))
@@ -90,6 +99,12 @@ class Shape:
         """The largest slope of f over a short step, where T has weight. A jump counts as steep."""
         x = np.linspace(-0.7, 0.7, 1001) * self.reach
         return float(np.abs(np.diff(self(x, self.piece(x))) / np.diff(x)).max()) + 1e-100
+
+    @property
+    def sloping(self) -> float:
+        """The chance that T is not on a level piece."""
+        chances = np.diff([math.erf(end / math.sqrt(2)) / 2 for end in self._ends.tolist()])
+        return 1.0 if self._lines is None else float(chances[self._lines[1] != 0].sum())
 
     def piece(self, x: Array) -> Indices:
         return self.breakpoints.searchsorted(x, "right")
@@ -152,3 +167,8 @@ class Shape:
                 f"the activation {self.activation} has a pole, or an unstated jump or kink, at {where:.6g}"
             )
         return fitted
+
+
+def _unless_rounding(terms: Array) -> float:
+    total = float(terms.sum())
+    return total if abs(total) > 2 * ROUNDING * np.abs(terms).sum() else 0.0

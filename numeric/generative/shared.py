@@ -25,11 +25,14 @@ LEAST_SIGNAL = 1e-6
 """Below this r·v, or a quarter of it in information or r·mmse, a series keeps more digits."""
 WEAK = 0.4
 """Where no row's signal has a larger deviation than this, their series are quicker."""
-STEP, MAX_HALVINGS = 0.34, 5
-"""The first step in ω, in deviations of ω given x. It is halved at each y until every other node would do."""
+STEP, MAX_HALVINGS = 0.33, 5
+"""The first step in ω, in deviations of ω given x. It is halved at each y until the error is small."""
 BLOCK = 16
 
-_SIGNS = np.stack([np.ones(BLOCK), (-1.0) ** np.arange(BLOCK)])
+_WAVE = 2 * np.pi * (BLOCK // 2 - 1) / BLOCK * np.arange(BLOCK)
+_PROBES = np.stack([np.ones(BLOCK), np.cos(_WAVE), np.sin(_WAVE)], 1)
+"""A trapezoid rule errs by the integrand's Fourier transform at one turn a step. It is read at just under half a turn,
+since at half a turn the nodes would be blind to one phase."""
 
 
 def shared_integrals(shape: Shape, r: float, q: float, v: float, tolerance: float) -> Array | None:
@@ -43,8 +46,8 @@ def shared_integrals(shape: Shape, r: float, q: float, v: float, tolerance: floa
         y, weights = panels.nodes.ravel(), fold * panels.weights.ravel()
         values, likelihoods, open_ = np.empty((5, y.size)), mesh.likelihoods(y), np.arange(y.size)
         for halvings in range(MAX_HALVINGS + 1):
-            values[:, open_], coarse = lattice(halvings).sums(y[open_], likelihoods)
-            again = (coarse * weights[open_] > allowed(np.maximum(known, values[:4] @ weights[:, None]))[:4] / 4).any(0)
+            values[:, open_], error = lattice(halvings).sums(y[open_], likelihoods)
+            again = (error * weights[open_] > allowed(np.maximum(known, values[:4] @ weights[:, None]))[:4] / 4).any(0)
             if not again.any():
                 return fold * values.reshape(5, *panels.nodes.shape)
             open_, likelihoods = open_[again], likelihoods.only(again)
@@ -85,11 +88,11 @@ class Lattice:
         self._nodes, self._kernel = mesh.panels.nodes, cache(self._kernel_of)
 
     def sums(self, y: Array, likelihoods: Likelihoods) -> tuple[Array, Array]:
-        """At each y: the four integrands and the density, and how far the rule on every other ω is from the four."""
+        """At each y: the four integrands and the density, and a bound on the error of the four."""
         point, block, moments = self._moments(y.size, likelihoods)
-        density, bound = np.maximum(moments[0], 1e-200), 3 * self._mesh.shape.reach
+        density, bound = np.maximum(moments[0], 1e-200), (3 * self._mesh.shape.reach) ** 2
         # Where the density is lost in rounding, so are the ratios, and they must stay bounded.
-        mean, square, latent = np.clip(moments[1:] / density, -(bound**2), bound**2)
+        mean, square, latent = np.clip(moments[1:] / density, -bound, bound)
         terms, guess = np.empty((5, *density.shape)), self._mesh.guess(y)
         np.subtract(square, mean * mean, terms[1])
         noise = mean + (guess - y)[point, None]
@@ -98,7 +101,8 @@ class Lattice:
         np.square(latent, terms[3])
         np.multiply(density, self._weights[block], terms[4])
         terms[:4] *= terms[4]
-        return sums(point, terms @ _SIGNS[0], y.size), np.abs(sums(point, terms[:4] @ _SIGNS[1], y.size))
+        total, real, imaginary = (sums(point, part, y.size) for part in (terms @ _PROBES).transpose(2, 0, 1))
+        return total, np.hypot(real, 0 if self._mesh.shape.even else imaginary)[:4]  # the mirror image cancels that
 
     def _moments(self, count: int, likelihoods: Likelihoods) -> tuple[Indices, Indices, Array]:
         """Pairs of a y and a block, and the density of y given ω times the means of those three powers and of u."""

@@ -12,6 +12,7 @@ from ..arguments import Array
 from ..errors import AccuracyError, InputError
 from ..float64.iid import polynomial
 from ..float64.scaling import finite
+from .beyond import is_balanced, is_gaussian
 from .curve import FiniteTracing, GenerativeCurve
 from .pieces import GenerativeBranches
 from .problem import INFORMATION, SNR, Problem
@@ -21,8 +22,8 @@ if TYPE_CHECKING:
 
 HORIZONS = (10, 100, 1e3, 1e4, 1e6, 1e9, 1e12)
 """A curve is followed to the first of these values of r·Var φ that the question needs."""
-LINEAR_HORIZONS = (*HORIZONS, 1e24, 1e100)
-THRESHOLD_HORIZON = 1e6
+LINEAR_HORIZONS = (*HORIZONS, 1e24, 1e100, 1e200)
+USUAL_HORIZON, USUAL_LINEAR_HORIZON = 1e6, 1e100
 FAINT = 1e-9
 
 
@@ -33,11 +34,31 @@ def signal(model: "Model") -> Problem:
 
 
 def branches(model: "Model", top: float | None = None) -> GenerativeBranches:
-    """All fixed points at each snr up to `top`, or else all with r·Var φ up to the horizon of the thresholds."""
+    """All fixed points at each snr up to `top`.
+
+    Without one, those up to the horizon within which thresholds usually lie. If it is infinite, the horizon moves
+    on for as long as another threshold is expected and float64 can follow.
+    """
     problem = signal(model)
-    if top is None:
-        return _branches(model, _threshold_horizon(problem))
-    return _branches(model, _horizon(problem, problem.log_scalar_snr(np.array(top), np.array(problem.second_moment))))
+    if top is not None and top < math.inf:
+        a = problem.log_scalar_snr(np.array(top), np.array(problem.second_moment))
+        return _branches(model, _horizon(problem, a))
+    return _branches(model, _usual_horizon(problem)) if top is None else _furthest(model)
+
+
+@lru_cache(maxsize=64)
+def _furthest(model: "Model") -> GenerativeBranches:
+    problem, found = signal(model), branches(model)
+    for top in map(math.log, _horizons(problem)):
+        if top > found.curve.top and found.decided and found.promising:
+            try:
+                further = GenerativeBranches(GenerativeCurve(problem, top, found.curve))
+                if not (further.threshold_levels and further.decided):  # the ties have their say in that
+                    break
+            except AccuracyError:  # the nearer list says how far it is complete
+                break
+            found = further
+    return found
 
 
 @lru_cache(maxsize=64)
@@ -45,16 +66,18 @@ def _branches(model: "Model", horizon: float) -> GenerativeBranches:
     return GenerativeBranches(GenerativeCurve(signal(model), math.log(horizon)))
 
 
-def _threshold_horizon(problem: Problem) -> float:
-    if not (problem.channel.linear and problem.has_far_thresholds):
-        return THRESHOLD_HORIZON
-    # With one measurement for each continuous unknown, the two sides of the latent equation agree ever more closely.
-    balanced = math.isclose(problem.alpha, problem.prior.float_channel.continuous_weight, rel_tol=1e-9)
-    return HORIZONS[-1] if balanced else LINEAR_HORIZONS[-1]
+def _horizons(problem: Problem) -> tuple[float, ...]:
+    return LINEAR_HORIZONS if problem.channel.linear else HORIZONS
+
+
+def _usual_horizon(problem: Problem) -> float:
+    if not problem.channel.linear or not problem.alpha or problem.known or is_gaussian(problem):
+        return USUAL_HORIZON
+    return HORIZONS[-1] if is_balanced(problem) else USUAL_LINEAR_HORIZON
 
 
 def _horizon(problem: Problem, a: Array) -> float:
-    horizons = LINEAR_HORIZONS if problem.channel.linear else HORIZONS
+    horizons = _horizons(problem)
     for horizon in horizons:
         if a.max(initial=0) < math.log(horizon) - 1e-3 or problem.known:
             return horizon

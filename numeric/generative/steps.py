@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from ..arguments import Array
-from .panels import normal
+from .panels import SEPARATE, normal
 from .rows import Places
 from .shape import Shape
 from .straight import truncated
@@ -16,8 +16,6 @@ from .weak import divergence
 
 FAINT = 1.5
 """Up to this range of the signal, its effect on y is taken apart from the noise's."""
-SEPARATE = 76
-"""Beyond this gap, the chance to confuse two values underflows."""
 
 
 def step_integrals(shape: Shape, places: Places) -> Array:

@@ -5,6 +5,7 @@ back further on. An even φ with a centred latent has a stretch with q_s = 0, fr
 """
 
 import math
+from collections.abc import Sequence
 from functools import partial
 from typing import Literal, NamedTuple
 
@@ -30,12 +31,16 @@ class Stretch(NamedTuple):
     """It ends on its way to r = 0 and r_s = ∞, and not at the horizon."""
 
 
-def stretches(problem: Problem, top: float) -> list[Stretch]:
-    """By rising q_s, for a up to `top`."""
+def stretches(problem: Problem, top: float, near: Sequence[Stretch] = ()) -> list[Stretch]:
+    """By rising q_s, for a up to `top`. `near` are those up to a lower one."""
     if problem.known:
         return []
-    frozen = not problem.alpha or problem.sign_blind
-    return [*([_frozen(problem, top)] if frozen else []), *(_moving(problem, top) if problem.alpha else [])]
+    shape, discrete = problem.shape, problem.prior.entropy < math.inf
+    if problem.alpha and discrete and not problem.recoverable and shape.jumps_out_of_reach:
+        raise AccuracyError("the activation jumps so far out in the tail of its argument that a fixed point is lost")
+    fixed, moved = ([fit for s in near if s.frozen == frozen for fit in s.fits] for frozen in (True, False))
+    frozen = [_frozen(problem, top, fixed)] if not problem.alpha or problem.sign_blind else []
+    return [*frozen, *(_moving(problem, top, moved) if problem.alpha else [])]
 
 
 def _powers(problem: Problem) -> list[float]:
@@ -47,18 +52,22 @@ def _powers(problem: Problem) -> list[float]:
 
 def _first_snr(problem: Problem) -> float:
     """An a below which nothing happens on a scale of its own."""
-    # Where f is steep in the tails, their share of the signal is strong early.
-    tails = 1 if problem.shape.lines is not None or problem.channel.jumps else min(1, 3 / problem.shape.steepness)
-    return math.log(OPENING * min(tails, 1 if problem.uninformed else problem.least_overlap))
+    shape = problem.shape
+    # A rare value of f, or a steep tail, is a strong signal early. Only steps keep their digits however early.
+    if problem.channel.steps:
+        early = min(1, 4 / shape.height) ** 2
+    else:
+        early = np.clip(3 / shape.steepness, 0.012, 1) if shape.lines is None else 1
+    return math.log(OPENING * min(early, 1 if problem.uninformed else problem.least_overlap))
 
 
-def _frozen(problem: Problem, top: float) -> Stretch:
+def _frozen(problem: Problem, top: float, known: list[Fit]) -> Stretch:
     state, first, powers = partial(problem.state, frozen=True), _first_snr(problem), np.array(_powers(problem), float)
     knots = Knot(-math.inf, -math.inf), Knot(first, first), Knot(top, top)
-    return Stretch(follow(state, knots, top, powers, staged=False), "origin", frozen=True)
+    return Stretch(follow(state, knots, known, top, powers, staged=False), "origin", frozen=True)
 
 
-def _moving(problem: Problem, top: float) -> list[Stretch]:
+def _moving(problem: Problem, top: float, known: list[Fit]) -> list[Stretch]:
     state, least = problem.state, problem.least_latent_overlap
     opening = math.log(OPENING * (least or 1))
     low = FAINTEST_LATENT
@@ -68,6 +77,8 @@ def _moving(problem: Problem, top: float) -> list[Stretch]:
     high = _last_latent_snr(problem, top)
     inside, crossings = exits(state, top, low, high)
 
+    if not (inside or problem.sign_blind):
+        raise AccuracyError("float64 cannot find where the fixed points of this model begin")
     knots = [[Knot(top, b)] for b in crossings.tolist()]
     powers, start = np.array(_powers(problem), float), "origin"
     if inside:
@@ -83,7 +94,7 @@ def _moving(problem: Problem, top: float) -> list[Stretch]:
         knots.append([Knot(snr_for(state, high, -60, top), high)])
     return [
         Stretch(
-            follow(state, [*first, *last], top, powers, staged=not problem.channel.linear),
+            follow(state, [*first, *last], known, top, powers, staged=not problem.channel.linear),
             start if len(first) > 1 else "horizon",
             recovers=problem.recoverable and last is knots[-1],
         )
@@ -97,6 +108,11 @@ def _last_latent_snr(problem: Problem, top: float) -> float:
         b = np.arange(-40, 200, 0.25)
         for part in np.array_split(b, 30):
             if (beyond := problem.latent(np.exp(part))[1] < LAST_LATENT_ERROR).any():
-                return float(part[beyond.argmax()])
+                last = float(part[beyond.argmax()])
+                if problem.prior.mutual_information(math.exp(last) / problem.latent_scale) < problem.prior.entropy * (
+                    1 - 1e-9
+                ):
+                    raise AccuracyError("two atoms of the latent are so close that float64 loses a fixed point")
+                return last
     fisher = problem.channel(np.exp([top]), np.ones(1), np.array([LAST_LATENT_ERROR * problem.channel.jumps])).fisher
     return max(math.log(problem.alpha * fisher[0]) + 0.1, FAINTEST_LATENT + 1 if problem.sign_blind else -math.inf)

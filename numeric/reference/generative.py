@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cache
 
 from ..activations import Activation, PiecewiseLinear
-from ..errors import InputError
+from ..errors import AccuracyError, InputError
 from ..model import Model
 from .arcs import Arcs
 from .channels import channel_of
@@ -62,8 +62,9 @@ class _Signal:
             raise InputError("the activation is 0 wherever its argument lies, so there is no signal")
         if self.output.constant or snr == 0:
             return [Constant(None, None, True, self.origin)]
+        if not (rho := self.origin(SURVEY_BITS).rho):
+            raise AccuracyError("the activation varies too far out in the tail of its argument for the references")
         pieces, onset = uninformed(self.origin, self.order, self._rate_at_origin)
-        rho = self.origin(SURVEY_BITS).rho
         if not self.alpha or not self.prior.variance:
             return pieces + cut(self.line, survey(self.line, 4 * rho, self.centred), onset)
 

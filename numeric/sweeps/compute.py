@@ -142,8 +142,10 @@ def _points(model: Model, task: _Task) -> Iterator[Columns]:
 
 
 def _threshold_rows(thresholds: Thresholds[float] | None) -> Columns:
-    kinds = [kind for kind in KINDS for _ in getattr(thresholds, kind)]
-    snrs = np.array([snr for kind in KINDS for snr in getattr(thresholds, kind)])
+    rows = [(kind, snr) for kind in KINDS for snr in getattr(thresholds, kind)]
+    if thresholds and thresholds.complete_up_to:
+        rows.append(("complete_up_to", thresholds.complete_up_to))
+    kinds, snrs = [kind for kind, _ in rows], np.array([snr for _, snr in rows])
     return {"kind": np.array(kinds, str), "snr": snrs, "noise": 1 / snrs, "failure": np.full(snrs.size, "", object)}
 
 

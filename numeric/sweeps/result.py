@@ -3,7 +3,7 @@
 import csv
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TextIO
 import numpy as np
 from numpy.typing import NDArray
 
-from ..display import array_table
+from ..display import array_table, as_json
 from ..files import is_json, replacing
 from ..results import Thresholds
 
@@ -81,7 +81,7 @@ class Sweep:
             "format_version": FORMAT_VERSION,
             "model": self.model,
             "complete": self.complete,
-            "thresholds": [{**line.place, **asdict(line.thresholds)} for line in self.lines if line.thresholds],
+            "thresholds": [{**line.place, **as_json(line.thresholds)} for line in self.lines if line.thresholds],
             "rows": [dict(zip(self.columns, row, strict=True)) for row in _rows(self.columns)],
         }
         print(json.dumps(content, allow_nan=False), file=file)

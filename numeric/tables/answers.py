@@ -27,7 +27,7 @@ def results(kind: str, question: Row, digits: int, certify: bool) -> list[dict[s
         return [vars(critical_point(*model, **how))]
     if kind == "solve":
         return [vars(Model(*model).solve(question["snr"], **how))]
-    found = vars(Model(*model).thresholds(**how))
+    found = {name: snrs for name, snrs in vars(Model(*model).thresholds(**how)).items() if isinstance(snrs, list)}
     return [{"threshold": name, "snr": snr} for name in found for snr in found[name]] or [{"threshold": "none"}]
 
 

@@ -187,6 +187,6 @@ def generative_solution_equals_the_reference(model: Model, snr: float) -> float:
 def generative_thresholds_equal_the_reference(model: Model) -> float:
     """The float64 thresholds of a generative model equal the mpmath ones, as far as they are said to be complete."""
     both = model.thresholds(), model.thresholds(digits=12)
-    end = getattr(both[0], "complete_up_to", math.inf)
+    end = both[0].complete_up_to or math.inf
     lists = (([float(snr) for snr in getattr(found, kind) if snr < end] for found in both) for kind in KINDS)
     return max(mismatch(*pair) for pair in lists)

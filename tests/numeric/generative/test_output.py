@@ -7,6 +7,7 @@ from scipy.special import erf
 from rankone.numeric import InputError, activation, output_information, prior
 from rankone.numeric.generative.output import OutputChannel
 from rankone.numeric.generative.shape import Shape
+from rankone.numeric.generative.shared import shared_integrals
 
 
 def close(expected, rel=1e-11):
@@ -44,6 +45,14 @@ def test_closed_forms_equal_the_general_path(text):
     r, v = np.array([(r, v) for r in snrs for v in (1, 0.4, 1e-3, 1e-30)]).T
     closed, general = (np.array(OutputChannel(shape, closed_form)(r, 1 - v, v)) for closed_form in (True, False))
     assert closed == close(general, 1e-10)
+
+
+@pytest.mark.parametrize("text", ["exp(x)", "x^3 - 3*x", "sqrt(abs(x))", "tanh(x) + step(x - 1)"])
+def test_shared_nodes_equal_the_rows_apart(text):
+    channel = OutputChannel(Shape(activation(text), 1))
+    for r, v in (0.03, 0.97), (200, 0.01):
+        apart = channel._over_v(*np.array([[r], [1 - v], [v]]))[:, 0]
+        assert shared_integrals(channel.shape, r, 1 - v, v, 1e-11) == close(apart, 1e-12)
 
 
 @pytest.mark.parametrize(

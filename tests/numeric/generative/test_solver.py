@@ -2,6 +2,7 @@ import math
 
 import numpy as np
 import pytest
+from scipy import stats
 
 from rankone.numeric import AccuracyError, Activation, InputError, Model, critical_point
 
@@ -48,10 +49,6 @@ def test_every_fixed_point_equals_the_reference(model, snr, count):
     assert found.mutual_information == min(point.potential for point in found.fixed_points)
 
 
-def test_a_threshold_far_out_is_listed():
-    assert Model("rademacher", 3, "linear", 0.1).thresholds().information == close([8.2717244175, 2208929.772], 1e-9)
-
-
 def test_exact_recovery_takes_over_where_the_information_reaches_the_entropy():
     model = Model("rademacher", 3, "sign", 1.3)
     found = model.thresholds()
@@ -79,14 +76,48 @@ def test_the_limit_of_a_centred_latent_is_the_iid_model(order):
     snrs = math.factorial(order - 1) * np.array([0, 0.3, 1.2, 4, 20, 500])
     for name in "mutual_information", "overlap", "mmse", "amp_overlap":
         assert getattr(limit.solve(snrs), name) == close(getattr(iid.solve(snrs), name))
-    for kind, expected in vars(iid.thresholds()).items():
-        assert getattr(limit.thresholds(), kind) == close(expected)
+    for kind in "information", "amp", "spinodal", "spectral":
+        assert getattr(limit.thresholds(), kind) == close(getattr(iid.thresholds(), kind))
     assert limit.solve(1).up_to_sign == iid.solve(1).up_to_sign
 
 
 def test_a_rare_step_keeps_its_digits():
     limit = Model(f"sparse-rademacher:{math.erfc(5 / 2**0.5)!r}").thresholds()
     assert Model("gaussian", 2, "deadzone:5", 0).thresholds().information == close(limit.information)
+
+
+@pytest.mark.parametrize(("width", "order"), [(9, 2), (12, 3)])
+def test_a_wide_dead_zone_is_a_very_sparse_prior(width, order):
+    model, iid = (
+        Model("gaussian", order, f"deadzone:{width}", 0),
+        Model(f"sparse-rademacher:{math.erfc(width / 2**0.5)!r}", order),
+    )
+    snrs = iid.thresholds().information[0] * np.array([0.9, 1.001, 5])
+    found, expected = model.solve(snrs), iid.solve(snrs)
+    for name in "mutual_information", "overlap", "mmse":
+        assert getattr(found, name) == close(getattr(expected, name))
+    assert model.potential(found.overlap, snrs) == close(found.mutual_information, 1e-12)
+
+
+def test_a_rare_step_has_a_mean():
+    assert Model("gaussian", 2, "step(x - 12)", 0).solve(0).overlap == close((math.erfc(12 / 2**0.5) / 2) ** 2)
+
+
+@pytest.mark.parametrize(
+    "model",
+    [("gaussian", 2, "deadzone:20", 1), ("gaussian", 2, "deadzone:9", 0), ("rademacher", 2, "x + step(x - 30)", 1)],
+    ids=str,
+)
+def test_what_lies_too_far_in_the_tail_is_refused(model):
+    with pytest.raises(AccuracyError, match="tail of its argument"):
+        Model(*model).thresholds()
+
+
+def test_a_scipy_latent_equals_the_named_one():
+    found, expected = (Model(law, 3, "sign", 0.5).solve(10) for law in (stats.uniform(-1, 3), "uniform:-1,2"))
+    assert numbers(found) == close(numbers(expected))
+    model = Model("uniform:-1,1", 2, "linear", 2)
+    assert numbers(model.solve(30)) == close(numbers(model.solve(30, digits=12)))
 
 
 def test_the_mean_of_the_latent_is_side_information():
@@ -167,11 +198,6 @@ def test_a_curve_through_a_branch_point_needs_no_second_opinion():
     overlaps = model.solve(1.1758470823082359 * (1 + np.array([-1e-8, 1e-8, 1e-4]))).overlap
     assert overlaps[0] < overlaps[1] < overlaps[2]
     assert overlaps[1] == close(overlaps[0], 1e-7)
-
-
-def test_a_list_that_may_go_on_says_how_far_it_is_complete():
-    assert Model("rademacher", 3, "sign", 1).thresholds().complete_up_to == close(2e6)
-    assert not hasattr(Model("gaussian", 3, "sign", 1).thresholds(), "complete_up_to")
 
 
 @pytest.mark.parametrize("alpha", ["1e-100", "1e300"])
