@@ -124,7 +124,7 @@ _floor = v - sqrt(Abs(v**2 + M**4 / n - Mmmse(n, noise)))
 
 at_least_argmin = Claim(
     "matrix/corollary-3/lower",
-    "The vector-MMSE is at least argmin i_RS in the limit.",
+    "With one transition and E S ≠ 0, the vector-MMSE is at least argmin i_RS in the limit, away from Δ_RS.",
     Liminf(_vector) >= E_star(noise),
     given=[*hypotheses, is_regular],
     steps=[_vector >= _floor, Liminf(_vector) >= Liminf(_floor)],

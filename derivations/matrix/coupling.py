@@ -70,7 +70,10 @@ dirichlet = Claim(
     "matrix/dirichlet-kernel",
     "The Fourier transform of a box, in closed form.",
     _box,
-    steps=[ByInduction(_box.subs(w, k), k, 0)],
+    steps=[
+        equal(2 * cos(theta) * cos((k + 1) * theta), cos(k * theta) + cos((k + 2) * theta)),
+        ByInduction(_box.subs(w, k), k, 0),
+    ],
     held=[theta],
 )
 
@@ -113,6 +116,8 @@ nonnegative_transform = Claim(
     steps=[
         Implies(equal(cos(theta), 1), ByInduction(equal(cos(k * theta), 1), k, 0)),
         Implies(equal(cos(theta), 1), relation(_over_distances((w + 1 - d) * cos(d * theta)), ">=", 0)),
+        relation(cos((w + 1) * theta), "<=", 1),
+        Implies(cos(theta) < 1, _fejer >= 0),
         _fejer >= 0,
     ],
     uses=[fejer],

@@ -70,7 +70,7 @@ from_zero = Cited(
 
 low_noise = Claim(
     "matrix/eq-3/low-noise",
-    "(3) holds up to Δ_AMP.",
+    "With one transition and E S ≠ 0, (3) holds up to Δ_AMP.",
     equal(limit(b), least(b)),
     given=[*scenario, b <= Delta_AMP],
     uses=[from_zero, eq_8, below],
@@ -79,7 +79,7 @@ low_noise = Claim(
 
 high_noise = Claim(
     "matrix/eq-3/high-noise",
-    "If (3) holds at Δ_RS, it holds beyond.",
+    "With one transition and E S ≠ 0, if (3) holds at Δ_RS, it holds beyond.",
     equal(limit(b), least(b)),
     given=[*scenario, equal(limit(Delta_RS), least(Delta_RS)), b >= Delta_RS],
     uses=[integration.at(a=Delta_RS), eq_8, below],
@@ -99,7 +99,7 @@ _same_kind = locality.at({f: Lambda(noise, limit(noise)), g: Lambda(noise, least
 
 analytic_range = Claim(
     "matrix/eq-3/analytic-range",
-    "(3) holds up to the smaller of Δ_Opt and Δ_RS.",
+    "With one transition and E S ≠ 0, (3) holds up to the smaller of Δ_Opt and Δ_RS.",
     equal(limit(noise), least(noise)),
     given=[*_opt, noise <= Delta_Opt, noise <= Delta_RS],
     steps=[And(analytic(limit, noise), analytic(least, noise))],
