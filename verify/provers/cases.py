@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain, cycle, islice
 from random import Random
 from typing import Any, NamedTuple
@@ -15,7 +15,7 @@ from ...derivations.language.functions import Constant, Unknown
 from ...derivations.language.statements import Shape
 from .balls import Evaluation, admits, number_text
 from .display import text
-from .expressions import free, is_flat, is_random, leaves, ordered
+from .expressions import conjuncts, free, is_flat, is_random, leaves, ordered
 from .matching import triggers
 from .preparation import Preparation, interpreted
 from .problem import Problem
@@ -35,10 +35,17 @@ class Survey(NamedTuple):
     """A case in which it looked false, though that could not be confirmed."""
 
 
+@lru_cache(maxsize=1_000)
+def _inputs(function: Any) -> tuple[Any, ...]:
+    """The same in every draw, so that SymPy remembers the terms that it has built of them."""
+    return tuple(sp.Dummy(parameter.name, real=True) for parameter in function.parameters)
+
+
 class Cases:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         self._literal = Preparation(unfolded=None, literal=True)
+        self._worked_out = Preparation(unfolded=None)
         self.whole = self._literal(problem.whole)
         self.nodes = [node for node in triggers(self.whole) if owner(node)]
         self.theories = list(dict.fromkeys(filter(None, map(owner, self.nodes))))
@@ -212,16 +219,16 @@ class Cases:
         return sp.S.One  # not admitted either, so the case is passed over
 
     def _function(self, function: Any) -> sp.Lambda:
-        inputs = [sp.Dummy(parameter.name, real=True) for parameter in function.parameters]
+        inputs = _inputs(function)
         line, curve = (sum((self._random.choice(_MILD) * u for u in inputs), self._random.choice(_MILD)) for _ in "12")
         bend = self._random.choice((1, 1, 0, -1)) * curve**2 / 4
-        return sp.Lambda(tuple(inputs), 1 + curve**2 if function.is_nonnegative is True else line + bend)
+        return sp.Lambda(inputs, 1 + curve**2 if function.is_nonnegative is True else line + bend)
 
     def _solve_equations(self, case: dict[Any, Any], fixed: Mapping[Any, Any]) -> None:
         """Chance never meets an equation, so one that is linear in some symbol is solved for it."""
         used = set(fixed)
-        for equation in (part for given in self.whole[1:] for part in sp.And.make_args(given) if part.is_Equality):
-            difference = Preparation(unfolded=None)(equation.lhs - equation.rhs)
+        for equation in (part for given in self.whole[1:] for part in conjuncts(given) if part.is_Equality):
+            difference = self._worked_out(equation.lhs - equation.rhs)
             for symbol in ordered(free(difference) - used):
                 if not leaves(difference) and (line := difference.as_poly(symbol)) and line.degree() == 1:
                     numbers = {other: case[other] for other in free(difference) - {symbol}}

@@ -15,7 +15,7 @@ from ...derivations.language.layers import Generated
 from ...derivations.language.statements import Proposition
 from .averages import Average, is_nonnegative
 from .domain import conditions, flat_conditions
-from .expressions import free, gap, implies, is_flat, is_random, leaves, moves, size, variables
+from .expressions import conjuncts, free, gap, implies, is_flat, is_random, leaves, moves, size, variables
 from .facts import Clause, clauses, instances
 from .matching import triggers
 from .normal import Bound
@@ -72,7 +72,7 @@ class Context:
     @_remembered
     def assuming(self, *statements: Any) -> "Context":
         prepare = self.search.prepare
-        premises = [part for statement in statements for part in sp.And.make_args(prepare(statement))]
+        premises = [part for statement in statements for part in conjuncts(prepare(statement))]
         cut = [c for statement in statements for c in clauses(Clause(HYPOTHESES, (), (), statement), prepare)]
         return replace(self, premises=(*self.premises, *premises), assumed=(*self.assumed, *cut)) if premises else self
 
@@ -186,7 +186,7 @@ class Context:
             self.search.is_aside = False
 
     def _briefly(self, goal: Any) -> Proof | None:
-        return _all(self._within(part, _BRIEF) for part in sp.And.make_args(goal))
+        return _all(self._within(part, _BRIEF) for part in conjuncts(goal))
 
     def _within(self, goal: Any, room: int) -> Proof | None:
         search = self.search

@@ -121,6 +121,11 @@ def summands(expression: Any) -> Iterator[Any]:
                 yield from summands(rest * part)
 
 
+def conjuncts(statement: Any) -> tuple[Any, ...]:
+    """SymPy's `make_args` gives a set, whose order changes from run to run, and z3's luck changes with it."""
+    return statement.args if isinstance(statement, sp.And) else (statement,)
+
+
 def factors(term: Any) -> tuple[Any, ...]:
     return sp.Mul.make_args(term)
 

@@ -11,7 +11,7 @@ from ...derivations.language import D, ForAll, between, n, substitute
 from ...derivations.language.binders import Binder, fresh
 from ...derivations.language.statements import Chain, Proposition, Shape
 from .domain import conditions
-from .expressions import can_stand_for, free, is_random, moves, moves_unseen, signs_of
+from .expressions import can_stand_for, conjuncts, free, is_random, moves, moves_unseen, signs_of
 from .matching import bindings, triggers
 from .preparation import Preparation, is_about_order
 from .registry import CONSEQUENCES
@@ -81,7 +81,7 @@ def clauses(start: Clause, prepare: Preparation, vetted: bool = True) -> Iterato
         return
     defined = tuple(prepare(found) for found in conditions(body) if not (vetted and is_nested(found)))
     prepared = prepare(body)
-    for part in sp.And.make_args(prepared):
+    for part in conjuncts(prepared):
         if not (part.is_Equality and part.lhs == part.rhs):
             variables = () if is_about_order(part) else start.variables
             yield Clause(start.label, variables, (*start.guards, *defined), part)
@@ -89,7 +89,7 @@ def clauses(start: Clause, prepare: Preparation, vetted: bool = True) -> Iterato
         variable = body.variable
         if variable in start.variables or any(variable in free(part) for part in (*start.guards, body.low, body.high)):
             variable = fresh(variable)
-        limits = sp.And.make_args(prepare(between(body.low, variable, body.high)))
+        limits = conjuncts(prepare(between(body.low, variable, body.high)))
         inner = Clause(start.label, (*start.variables, variable), (*start.guards, *limits), body.body_at(variable))
         yield from clauses(inner, prepare, vetted)
     elif isinstance(body, sp.Implies | sp.Equivalent) and body.has(ForAll, Shape, Chain):
@@ -140,7 +140,7 @@ def _ground(clause: Clause, values: tuple[tuple[Any, Any], ...]) -> Clause | Non
 def guards_for(hypotheses: Sequence[Any], prepare: Preparation, vetted: bool = True) -> tuple[Any, ...]:
     """Hypotheses, prepared, with the conditions under which they are defined."""
     defined = [found for part in hypotheses for found in conditions(part) if not (vetted and is_nested(found))]
-    return tuple(part for guard in (*defined, *hypotheses) for part in sp.And.make_args(prepare(guard)))
+    return tuple(part for guard in (*defined, *hypotheses) for part in conjuncts(prepare(guard)))
 
 
 def is_nested(condition: Any) -> bool:

@@ -14,7 +14,7 @@ from .attempt import Attempt, rule_out_contradiction
 from .averages import is_nonnegative
 from .cases import Cases
 from .display import shown, text
-from .expressions import gap, is_flat, leaves, size
+from .expressions import conjuncts, gap, is_flat, leaves, size
 from .matching import triggers
 from .normal import normaliser
 from .preparation import Preparation
@@ -134,7 +134,7 @@ def _values(statement: Any, cases: Cases, case: Case) -> tuple[Step, ...]:
 
 
 def _certificates(statement: Any) -> Iterator[Step]:
-    for part in statement.links if isinstance(statement, Chain) else sp.And.make_args(statement):
+    for part in statement.links if isinstance(statement, Chain) else conjuncts(statement):
         if gap(part) is None or leaves(part) or size(part) > 400:
             continue
         difference = gap(Preparation()(part))

@@ -18,7 +18,7 @@ from .context import Context
 from .derivatives import differentiate
 from .domain import conditions
 from .encoding import encoder
-from .expressions import free, is_random, ordered, variables
+from .expressions import conjuncts, free, is_random, ordered, variables
 from .facts import Clause, clauses, guards_for, is_nested
 from .matching import triggers
 from .preparation import Preparation, interpreted, plain
@@ -88,9 +88,7 @@ class Problem:
     def preparation(self) -> Preparation:
         """It unfolds the functions whose definitions are used."""
         stated = (source.entry.statement for source in self.sources if isinstance(source.entry, Definition))
-        parts = (
-            part for statement in stated if isinstance(statement, sp.Basic) for part in sp.And.make_args(statement)
-        )
+        parts = (part for statement in stated if isinstance(statement, sp.Basic) for part in conjuncts(statement))
         return Preparation({part.lhs.origin for part in parts if part.is_Equality and isinstance(part.lhs, Unknown)})
 
     def context(self) -> Context:
