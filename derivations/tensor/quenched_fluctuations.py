@@ -173,7 +173,7 @@ def absorption(name: str, term: Any, factor: Any) -> Claim:
         f"Where the parameters are as in (93), its rate absorbs a bound of the form that tensor/{name} has.",
         relation(_v, "<=", _c * factor * rate),
         given=[*within_M, _v <= _c * term],
-        steps=[*logarithms, term <= factor * rate],
+        steps=[*logarithms, term <= factor * rate, _c * term <= _c * factor * rate],
         held=[*parameters, _v, _c, _k],
     )
 

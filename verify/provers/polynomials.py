@@ -1,5 +1,6 @@
 """Exact arithmetic with rational functions of atoms, in FLINT."""
 
+from functools import lru_cache
 from math import lcm
 from typing import Any
 
@@ -104,6 +105,7 @@ def _reduced(polynomial: Any, index: int, order: int, relation: Any) -> Any:
     return polynomial
 
 
+@lru_cache(maxsize=50_000)
 def vanishes(term: Any, normal: Normaliser) -> bool:
     try:
         return term == 0 or Fractions(term, normal).vanishes()

@@ -1,10 +1,12 @@
 """Terms in normal form, taken apart into powers."""
 
+from functools import lru_cache
 from typing import Any
 
 import sympy as sp
 
 
+@lru_cache(maxsize=20_000)
 def common_factor(term: Any) -> tuple[Any, Any]:
     """A term in normal form, as a monomial times a sum without a common factor or a denominator."""
     if not term.is_Add:
@@ -28,9 +30,11 @@ def prime_powers(number: Any) -> dict[Any, int]:
 
 def _shared_power(base: Any, powers: list[Any]) -> Any:
     """y is √y·√y only for y ≥ 0, and a root does not ensure that: √(x²y) becomes |x|·√y, and has a value at x = 0."""
-    return min(powers) if base.is_nonnegative or not any(power.is_Integer for power in powers) else min(powers) // 1
+    least = min(powers)
+    return least if least.is_Integer or not any(p.is_Integer for p in powers) or base.is_nonnegative else least // 1
 
 
+@lru_cache(maxsize=50_000)
 def rational_power(factor: Any) -> tuple[Any, Any]:
     """A factor as an atom or a sum, and the rational power that it is raised to: exp(2x) is exp(x) squared."""
     if factor.is_Pow and factor.exp.is_Rational:

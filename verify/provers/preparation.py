@@ -51,7 +51,7 @@ class Preparation:
         if isinstance(node, Unknown) and node.body is not None and self._unfolds(node):
             return self(applied(node, node.parameters, node.body))
         if isinstance(node, Chain):
-            return sp.And(*map(self, node.links))
+            return evaluated(sp.And, [self(link) for link in node.links])
         if isinstance(node, D) and not self.literal:
             return self._derivative(node)
         parts = [self(part) for part in node.args]
@@ -85,7 +85,7 @@ class Preparation:
         if limits := [leaf for leaf in leaves(statement) if isinstance(leaf, Limit)]:
             existence = (equal(Limsup(*limit.args), Liminf(*limit.args)) for limit in limits)
             sides = (side.xreplace({limit: Limsup(*limit.args) for limit in limits}) for side in statement.args)
-            return sp.And(statement.func(*sides, evaluate=False), *existence)
+            return evaluated(sp.And, [statement.func(*sides, evaluate=False), *existence])
         return statement
 
     def _with_remainders(self, statement: Any) -> Any:
@@ -107,7 +107,7 @@ class Preparation:
         sides = (
             [main, -main] if isinstance(statement, sp.Eq) else [main if isinstance(statement, sp.Le | sp.Lt) else -main]
         )
-        return sp.And(*(self._relation(relation(side, sign, slack)) for side in sides), *sizes)
+        return evaluated(sp.And, [*(self._relation(relation(side, sign, slack)) for side in sides), *sizes])
 
 
 def applied(node: Unknown, parameters: tuple[Any, ...], body: Any) -> Any:
