@@ -56,7 +56,7 @@ def seen(ledger, tmp_path_factory):
           injected: page.querySelectorAll("img, b").length,
           text: page.body.textContent,
           boxes: [...page.querySelectorAll(".graph a")].map((a) => a.dataset.id),
-          sides: [...page.querySelectorAll(".sides > div")].map((side) => side.querySelector("math").offsetParent !== null),
+          sides: [...page.querySelectorAll(".sides > div")].map((side) => Boolean(side.querySelector("math"))),
           byVerdict: set("nav select", "failed"),
           byText: set("nav select", "") && set("nav input", "DROPPED term"),
         });

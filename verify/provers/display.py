@@ -11,8 +11,8 @@ from sympy.printing.printer import Printer
 from sympy.printing.str import StrPrinter
 
 from ...derivations import Cited, Entry, Erratum
+from ...derivations.language import Posterior
 from ...derivations.language.brackets import Bracket, Expectation, Named
-from ...derivations.language import Named, Posterior
 from ...derivations.language.remainders import Remainder
 from ..outcome import Step
 
