@@ -5,7 +5,7 @@ nodes of the mesh as masses that give every polynomial the same sum.
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.polynomial.legendre import legvander
@@ -36,7 +36,7 @@ class Likelihoods(NamedTuple):
     masses: Array
     """Times the powers 0, 1 and 2 of δ less its guess: by pair, power and node."""
 
-    def only(self, chosen: Array) -> "Likelihoods":
+    def only(self, chosen: Any) -> "Likelihoods":
         """Those of the y marked in `chosen`, which are numbered anew."""
         kept = chosen[self.point]
         return Likelihoods((chosen.cumsum() - 1)[self.point[kept]], self.panel[kept], self.masses[kept])

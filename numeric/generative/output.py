@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -158,7 +158,7 @@ class OutputChannel:
         edges = np.concatenate([np.broadcast_to(part, (*low.shape[:2], part.shape[-1])) for part in parts], -1)
         return Panels.between(np.clip(edges, low, high).reshape(low.size, -1))
 
-    def _tolerance(self, gain: Array) -> Array:
+    def _tolerance(self, gain: Any) -> Any:
         """The signal is known to rounding only. √r magnifies that."""
         return TOLERANCE + 4 * EPSILON * gain * (1 + abs(self.shape.mean))
 

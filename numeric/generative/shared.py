@@ -5,7 +5,7 @@ every y and ω are matrix products. At each y the sum over ω is a trapezoid rul
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 from itertools import pairwise
 
@@ -14,15 +14,18 @@ import numpy as np
 from ..arguments import Array
 from ..errors import AccuracyError
 from ..float64.chebyshev import EPSILON
-from ..float64.quadrature import Indices
+from ..float64.quadrature import Indices, Rule
 from .mesh import Likelihoods, Mesh
 from .panels import RULE, UNRESOLVED, Panels, integrate, normal, sums
 from .shape import Shape
 
 LEAST_SPREAD = 0.01
 """Below this s the rows have too little in common."""
-LEAST_SIGNAL = 1e-6
-"""Below this r·v, or a quarter of it in information or r·mmse, a series keeps more digits."""
+LEAST_SIGNAL = 1e-10
+"""Below this r·v the posterior means lose too many digits."""
+FAINT = 1e-2
+LEAST_INFORMATION = 2e-6
+"""If r is below the first, a posterior gives the information to an absolute 1e-16, which is too rough below this."""
 WEAK = 0.4
 """Where no row's signal has a larger deviation than this, their series are quicker."""
 STEP, MAX_HALVINGS = 0.33, 5
@@ -37,8 +40,31 @@ since at half a turn the nodes would be blind to one phase."""
 
 def shared_integrals(shape: Shape, r: float, q: float, v: float, tolerance: float) -> Array | None:
     """The information, the mmse and the overlap of f, and E E[u|y]². None where the rows are better taken apart."""
-    if not (q > 0 and v > LEAST_SPREAD**2 and r * v > max(LEAST_SIGNAL, (WEAK / shape.steepness) ** 2)):
+    steepness = max(shape.steepness, shape.height / shape.span)  # the second, if f grows exponentially
+    if not (q > 0 and v > LEAST_SPREAD**2 and r * v > max(LEAST_SIGNAL, (WEAK / steepness) ** 2)):
         return None
+    try:
+        values = _integrals(shape, r, q, v, tolerance)
+        if values[0] < LEAST_INFORMATION * (1 if r < FAINT else 10):
+            values[0] = _by_mmse(lambda share: r * _integrals(shape, share * r, q, v, tolerance)[1])
+    except AccuracyError:
+        return None
+    return values
+
+
+def _by_mmse(error: Callable[[float], float]) -> float:
+    """The information, as half the integral of the mmse over shares of r. The variable is the share's root."""
+    estimates = (
+        sum(w * t * error(t * t) for t, w in zip(rule.nodes, rule.weights, strict=True))
+        for rule in map(Rule, (2, 3, 5, 8, 12))
+    )
+    for rough, fine in pairwise(estimates):
+        if abs(fine - rough) < 1e-10 * fine:
+            return fine
+    raise AccuracyError(UNRESOLVED)
+
+
+def _integrals(shape: Shape, r: float, q: float, v: float, tolerance: float) -> Array:
     mesh, fold, known = Mesh(shape, math.sqrt(r), math.sqrt(v)), 1 + shape.odd, np.zeros((4, 1))
     lattice = cache(partial(Lattice, mesh, math.sqrt(q)))
 
@@ -49,6 +75,8 @@ def shared_integrals(shape: Shape, r: float, q: float, v: float, tolerance: floa
             values[:, open_], error = lattice(halvings).sums(y[open_], likelihoods)
             again = (error * weights[open_] > allowed(np.maximum(known, values[:4] @ weights[:, None]))[:4] / 4).any(0)
             if not again.any():
+                if r < FAINT:  # this integrates to 0, and takes with it the rounding that the densities have in common
+                    values[0] += values[4] - normal(y)
                 return fold * values.reshape(5, *panels.nodes.shape)
             open_, likelihoods = open_[again], likelihoods.only(again)
         raise AccuracyError(UNRESOLVED)
@@ -56,16 +84,14 @@ def shared_integrals(shape: Shape, r: float, q: float, v: float, tolerance: floa
     def allowed(integrals: Array) -> Array:
         known[:] = np.abs(integrals[:4])
         error = tolerance * known
-        error[0] += tolerance * 1e-3  # the information is a difference of terms of order 1
+        error[0] += tolerance * 1e-4  # the information is a difference of terms of order 1
         error[2:] += 8 * EPSILON * np.sqrt(known[2:])  # and so are the posterior means
         return np.vstack([error, [1e-10]])
 
-    try:
-        *values, mass = integrate(integrand, mesh.outputs(), 1, allowed)[:, 0]
-    except AccuracyError:
-        return None
-    sound = abs(mass - 1) < 1e-9 and min(values[:2]) > LEAST_SIGNAL / 4
-    return np.array(values) / [1, r, r, 1] if sound else None
+    *values, mass = integrate(integrand, mesh.outputs(), 1, allowed)[:, 0]
+    if abs(mass - 1) > 1e-9:  # a peak of the density that no node saw
+        raise AccuracyError(UNRESOLVED)
+    return np.array(values) / [1, r, r, 1]
 
 
 class Lattice:
@@ -126,11 +152,11 @@ class Lattice:
         for cell, (start, end) in enumerate(pairwise(likelihoods.panel.searchsorted(firsts).tolist())):
             if start == end or self._windows[cell].start == self._windows[cell].stop:
                 continue
-            points, panel, masses = (column[start:end] for column in likelihoods)
+            points, masses = likelihoods.point[start:end], likelihoods.masses[start:end]
             if (count := firsts[cell + 1] - firsts[cell]) > 1:
                 points, place = np.unique(points, return_inverse=True)
                 masses = np.zeros((points.size, 3, count, RULE.size))
-                masses[place, :, panel - firsts[cell]] = likelihoods.masses[start:end]
+                masses[place, :, likelihoods.panel[start:end] - firsts[cell]] = likelihoods.masses[start:end]
             yield cell, points, masses.reshape(points.size, 3, -1).swapaxes(0, 1)
 
     def _kernel_of(self, cell: int) -> tuple[Array, Array]:

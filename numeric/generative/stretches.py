@@ -57,7 +57,8 @@ def _first_snr(problem: Problem) -> float:
     if problem.channel.steps:
         early = min(1, 4 / shape.height) ** 2
     else:
-        early = np.clip(3 / shape.steepness, 0.012, 1) if shape.lines is None else 1
+        least = 0.025 / (1 - problem.least_latent_overlap + 1e-300)
+        early = min(1, max(3 / shape.steepness, least)) if shape.lines is None else 1
     return math.log(OPENING * min(early, 1 if problem.uninformed else problem.least_overlap))
 
 

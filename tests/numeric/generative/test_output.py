@@ -66,6 +66,13 @@ def test_steps_without_side_information_are_a_discrete_prior(text, law):
     assert found.overlap == close(expected.overlap)
 
 
+@pytest.mark.parametrize("snr", [1e-10, 1e-7, 1e-6])
+def test_a_faint_signal_with_a_heavy_tail(snr):
+    r, skew_squared = snr * math.e * (math.e - 1), (math.e + 2) ** 2 * (math.e - 1)
+    series = r / 2 - r**2 / 4 + r**3 * (2 - skew_squared) / 12
+    assert output_information("exp(x)", snr, 1e-15).information == close(series, 1e-10)
+
+
 def test_the_ends_of_the_range():
     silent = output_information("sign", 0, 0.5)
     assert (silent.information, silent.overlap_derivative) == (0, 0)
