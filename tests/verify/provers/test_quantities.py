@@ -44,7 +44,7 @@ def test_each_claim_is_certified_and_its_false_twin_fails(name):
 
 
 def test_the_skewness_changes_sides_at_no_other_density():
-    claim = figures.figure_2.parts[-1]
+    [claim] = (part for part in figures.figure_2.parts if part.id.endswith("/skewness"))
     assert check(claim).verdict is Verdict.PROVED
     twin = sp.Equivalent(figures.third_moment**2 > 3, figures.rho < figures.rho_c)
     assert check(replace(claim, statement=twin)).verdict is Verdict.FAILED
