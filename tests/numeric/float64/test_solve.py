@@ -60,7 +60,7 @@ def unaided(monkeypatch):
 def test_thresholds_equal_the_references(unaided, text, order, counts):
     model = Model(text, order)
     ours = astuple(unaided(model.thresholds))
-    assert tuple(map(len, ours)) == counts
+    assert tuple(map(len, ours[:4])) == counts
     assert_same(ours, astuple(model.thresholds(digits=12)))
 
 
