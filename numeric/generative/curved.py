@@ -126,7 +126,8 @@ class CurvedRows(Rows):
 
             again = used & (rank < 0)
             panels, pieces = panels.only(again).halved(), pieces[again].repeat(2)
-            point, panel = point[~done].repeat(2), (2 * (again.cumsum() - 1)[panel[~done], None] + [0, 1]).ravel()
+            first = 2 * (again.cumsum(dtype=np.intp) - 1)[panel[~done]]
+            point, panel = point[~done].repeat(2), np.stack([first, first + 1], 1).ravel()
         raise AccuracyError(UNRESOLVED)
 
     def _resolved(self, panels: Panels, signal: Array, finest: float) -> Array:
