@@ -40,10 +40,11 @@ def verify(
     start = time.perf_counter()
     asked = select(targets)
     entries = with_dependencies(asked)
-    slow_first = sorted(entries, key=lambda entry: not isinstance(entry, Experiment))
+    # Claims share far more work than experiments do, so it is experiments that an idle worker should take over.
+    queue = sorted(entries, key=lambda entry: isinstance(entry, Experiment))
     task = partial(_outcome, effort=Effort(large, seed))
     seconds = (LARGE_SECONDS if large else SECONDS) if timeout is None else timeout
-    found = dict(zip(slow_first, guarded(task, targets, slow_first, jobs, seconds, progress), strict=True))
+    found = dict(zip(queue, guarded(task, targets, queue, jobs, seconds, progress), strict=True))
 
     results: dict[str, Result] = {}
     for entry in entries:
