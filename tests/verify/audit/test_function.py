@@ -63,13 +63,14 @@ def test_scalars_arrays_and_warnings(saved, body):
     ],
 )
 def test_trouble_is_a_finding(rankone, saved, misdeed, kind, words):
+    before = set(multiprocessing.active_children())
     solver = saved(f"if snr >= 20: {misdeed}\n    return 1 / (1 + snr)")
     result = rankone("audit", solver, *GAUSSIAN, "--timeout", "0.5", "--snr", "1:20", "--json")
     (finding,) = result.json["findings"]
     assert (result.status, finding["kind"], finding["snr"], finding["value"]) == (1, kind, 20, None)
     assert words in finding["message"]
     assert result.json["good"][0]["high"] >= 10
-    assert not multiprocessing.active_children()
+    assert set(multiprocessing.active_children()) <= before
 
 
 def test_both_sides_of_a_crash_are_explored(saved):
@@ -108,9 +109,12 @@ def test_what_the_function_starts_is_ended(saved, tmp_path):
 def test_stopping_the_audit_ends_the_function(saved, tmp_path, stop):
     record = tmp_path / "pids"
     solver = saved(starting_a_process(record) + "; ctypes.PyDLL(None).sleep(100)")
-    with subprocess.Popen([RANKONE, "audit", solver, *GAUSSIAN, "--timeout", "100"]) as process:
+    command = [RANKONE, "audit", solver, *GAUSSIAN, "--timeout", "100"]
+    # A test run in the background would hand down an ignored SIGINT.
+    with subprocess.Popen(command, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
         assert soon(lambda: record.exists() and record.read_text())
         process.send_signal(stop)
+        assert process.wait(60) in {130, -signal.SIGKILL}
     assert soon(lambda: all(map(ended, record.read_text().split())))
 
 
