@@ -41,7 +41,9 @@ models; the verdicts are computed.
 ## Which main results stand
 
 `proved` here means that the deduction from earlier claims, as corrected, and from [what is taken on
-trust](claims.md#taken-on-trust) was checked. For an erratum, the verdict of its corrected form follows it.
+trust](claims.md#taken-on-trust) was checked. That includes steps that the matrix paper only sketches. The tensor
+paper's theorems are deduced for n/p = α exactly, and where the suprema in (4) are finite. Its Section V is a
+conjecture.
 """
 
 
@@ -62,8 +64,9 @@ def is_main(identifier):
     return (label(identifier) or "").startswith(("Theorem", "Corollary"))
 
 
-def verdict(result):
-    return f"erratum; corrected, {result.support}" if result.verdict is Verdict.ERRATUM else str(result.verdict)
+def verdict(ledger, result):
+    corrected = f"; once corrected, {ledger.once_corrected(result.id)}"
+    return result.verdict + corrected * (result.verdict is Verdict.ERRATUM)
 
 
 def ids(identifiers):
@@ -96,14 +99,14 @@ def claims_page(ledger):
 
 def errata_page(ledger):
     main = [result for result in ledger if is_main(result.id)]
-    rows = [[ids([result.id]), result.entry.title, verdict(result)] for result in main]
+    rows = [[ids([result.id]), result.entry.title, verdict(ledger, result)] for result in main]
     parts = [ERRATA, table(["id", "says", "verdict"], rows)]
     for kind, title in KINDS.items():
         rows = [
             [
                 ids([result.id]),
                 result.entry.note or result.entry.title,
-                str(result.support),
+                ledger.once_corrected(result.id),
                 ids(name for name in ledger.touches(result.id) if is_main(name)),
             ]
             for result in ledger

@@ -66,7 +66,9 @@ def settle(entry: Entry, outcome: Outcome, seconds: float, results: Mapping[str,
     if verdict in _SUPPORT or weakest.support is Verdict.UNDECIDED:
         state = weakest.support if weakest.passed else weakest.verdict
         verdict, method = weakest.support, f"{method}; but it uses {weakest.id} ({state})"
-    return Result(entry, verdict, method, outcome, weakest.support, seconds)
+    # Those who use an erratum use its corrected form, which is none the weaker for a numerical counterexample.
+    support = results[entry.corrected.id].support if isinstance(entry, Erratum) and verdict is Verdict.ERRATUM else None
+    return Result(entry, verdict, method, outcome, support or weakest.support, seconds)
 
 
 class Ledger:
@@ -120,6 +122,11 @@ class Ledger:
         entry = self[identifier].entry
         inner = entry.parts if isinstance(entry, Parts) else [entry.corrected] if isinstance(entry, Erratum) else []
         return [self[identifier], *(result for part in inner for result in self.with_parts(part.id))]
+
+    def once_corrected(self, identifier: str) -> Verdict:
+        """An entry's verdict, with each erratum in it replaced by its corrected form."""
+        leaves = [result for result in self.with_parts(identifier) if not isinstance(result.entry, Parts | Erratum)]
+        return max((result.verdict for result in leaves), key=_AMONG_PARTS.index, default=Verdict.UNDECIDED)
 
     def under(self, identifier: str) -> list[Result]:
         """All that an entry uses, directly or not."""
