@@ -6,7 +6,7 @@ from typing import Any
 import sympy as sp
 
 from .. import facts
-from ..claims import Claim, Definition, Erratum
+from ..claims import Claim, Definition, Erratum, Parts
 from ..language import (
     And,
     ByInduction,
@@ -239,4 +239,10 @@ stationarity = Erratum(
     "times the residual of (6), so that needs an invertible Λ, which neither the connected ring nor every triangle "
     "has. The counterexample is the stationary profile of matrix/coupled-potential/ripple. The proof uses only that "
     "(6) implies stationarity, and stands.",
+)
+
+coupled_potential = Parts(
+    "matrix/coupled-potential",
+    "The potential of the ring, in the proof of Lemma 7.",
+    [constant_term, flat_window, telescoping, rippled, stationarity],
 )

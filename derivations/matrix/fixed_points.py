@@ -6,7 +6,7 @@ import sympy as sp
 
 from .. import capacity, facts
 from ..capacity import prior_mean
-from ..claims import Cited, Claim, Definition, Erratum
+from ..claims import Cited, Claim, Definition, Erratum, Parts
 from ..language import (
     And,
     ByInduction,
@@ -100,6 +100,8 @@ below_the_variance = Claim(
     uses=[capacity.affine_estimate.at(a=0, b=prior_mean())],
 )
 
+at_the_ends = Parts("matrix/ends", "The two ends of [0, v] as stationary points.", [never_at_zero, below_the_variance])
+
 tracked = Cited(
     "cited/state-evolution",
     "As n grows, the vector-MSE of AMP at step t tends to a limit Eᵗ, which obeys (4).",
@@ -151,6 +153,10 @@ largest = Claim(
     steps=[ByInduction(error <= iterate(t, noise), t, 0), error <= Liminf(iterate(t, noise), t)],
     held=[error, noise],
     uses=[tracked, in_range, mmse_falls, ends],
+)
+
+convergence = Parts(
+    "matrix/state-evolution", "State evolution falls to its largest fixed point.", [in_range, decreasing, ends, largest]
 )
 
 Delta_AMP = constant("Delta_AMP", positive=True)

@@ -8,7 +8,7 @@ from typing import Any
 import sympy as sp
 
 from .. import capacity, facts
-from ..claims import Cited, Claim, Definition, Erratum
+from ..claims import Cited, Claim, Definition, Erratum, Parts
 from ..language import (
     And,
     Concave,
@@ -109,6 +109,12 @@ _high = Claim(
     "For the model of Figure 1 at λ = 12, Ψ*(1) ≥ 1/100.",
     relation(_example(1), ">=", Rational(1, 100)),
     uses=[_everywhere],
+)
+
+gaussian_example = Parts(
+    "tensor/gaussian-example",
+    "Bounds on Ψ* for the model of Figure 1, which show that it is not convex.",
+    [_trial, _low, _everywhere, _high],
 )
 
 shape = Erratum(

@@ -50,10 +50,14 @@ def print_ledger(ledger: Ledger) -> None:
 
 def print_mutation(mutation: Mutation) -> None:
     out, counts = console(), mutation.counts
-    for fate, heading in (("true", "Mutants that are still true"), ("unsound", "False mutants that were proved")):
-        if counts[fate]:
+    listed = {
+        "Mutants that are still true": mutation.with_fate("true"),
+        "False mutants that were proved": mutation.with_fate("unsound"),
+    }
+    for heading, mutants in listed.items():
+        if mutants:
             out.print(f"\n{heading}", style="bold")
-            _print_lines(out, [f"{name}, {mutant.change}: {mutant.text}" for name, mutant in mutation.with_fate(fate)])
+            _print_lines(out, [f"{name}, {mutant.change}: {mutant.text}" for name, mutant in mutants])
     _print_lines(out, [f"the mutants of {name} {cause}" for name, cause in mutation.unfinished.items()], indent=0)
     out.print(
         f"\n{counts.total()} mutants of {len(mutation.mutants)} claims: {counts['refuted'] + counts['rejected']} "
